@@ -1,0 +1,57 @@
+package dev.dataflow.runner.duckdb;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dataflow.model.Json;
+import dev.dataflow.model.failure.Failure;
+import dev.dataflow.model.failure.FailureCode;
+import java.sql.SQLException;
+
+/** An error that DuckDB raised. Callers that know the cause better turn it into a failure of their own. */
+public final class QueryException extends RuntimeException {
+    private final String kind;
+    private final int position;
+
+    private QueryException(String kind, String message, int position) {
+        super(message);
+        this.kind = kind;
+        this.position = position;
+    }
+
+    /** Reads the JSON that {@code errors_as_json} puts at the end of the driver's message. */
+    static QueryException of(SQLException error) {
+        String message = String.valueOf(error.getMessage());
+        int start = message.indexOf("{\"exception_type\"");
+        if (start < 0) {
+            return new QueryException("Driver", message, -1);
+        }
+        JsonNode json = Json.read(message.substring(start), JsonNode.class);
+        return new QueryException(
+                json.path("exception_type").asText(),
+                json.path("exception_message").asText(),
+                json.path("position").asInt(-1));
+    }
+
+    /** DuckDB's type of exception, such as {@code Binder} or {@code Conversion}. */
+    public String kind() {
+        return kind;
+    }
+
+    /** The offset in the statement, in UTF-8 bytes, of the expression at fault; negative if unknown. */
+    public int position() {
+        return position;
+    }
+
+    public Failure failure() {
+        FailureCode code = switch (kind) {
+            case "Parser", "Syntax", "Binder", "Catalog", "Not implemented", "Mismatch Type", "Invalid type" ->
+                FailureCode.INVALID_SQL;
+            case "Conversion", "Invalid Input", "Out of Range", "Divide by Zero", "Decimal", "Invalid" ->
+                FailureCode.BAD_DATA;
+            case "Out of Memory" -> FailureCode.OUT_OF_MEMORY;
+            case "IO", "Permission" -> FailureCode.STORAGE_ERROR;
+            default -> FailureCode.INTERNAL_ERROR;
+        };
+        String oneLine = String.valueOf(getMessage()).strip().replaceAll("\\s*\n\\s*", " ");
+        return Failure.of(code, oneLine);
+    }
+}

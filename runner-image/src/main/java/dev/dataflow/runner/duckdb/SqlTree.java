@@ -1,0 +1,75 @@
+package dev.dataflow.runner.duckdb;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dataflow.model.Json;
+import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.model.failure.FailureCode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.StreamSupport;
+
+/** SQL as DuckDB's parser sees it: JSON trees in the format of {@code json_serialize_sql}. */
+public final class SqlTree {
+    private final Database database;
+
+    public SqlTree(Database database) {
+        this.database = database;
+    }
+
+    /** Parses exactly one SELECT, and returns its query node. */
+    public ObjectNode parse(String sql) {
+        String json = database.strings("SELECT CAST(json_serialize_sql(" + Sql.text(sql) + ") AS VARCHAR)")
+                .get(0);
+        JsonNode parsed;
+        try {
+            parsed = Json.read(json, JsonNode.class);
+        } catch (IllegalArgumentException e) {
+            throw new DataflowException(FailureCode.INVALID_SQL, "the SQL is nested too deeply; split it into steps");
+        }
+        if (parsed.path("error").asBoolean()) {
+            throw new DataflowException(
+                    FailureCode.INVALID_SQL, parsed.path("error_message").asText());
+        }
+        if (parsed.path("statements").size() != 1) {
+            throw new DataflowException(FailureCode.INVALID_SQL, "the SQL holds a semicolon and a second statement");
+        }
+        return (ObjectNode) parsed.at("/statements/0/node");
+    }
+
+    /** The text of an expression, without its alias. */
+    public String print(JsonNode expression) {
+        ObjectNode document = JsonNodeFactory.instance.objectNode().put("error", false);
+        ObjectNode select = document.putArray("statements").addObject().putObject("node");
+        select.put("type", "SELECT_NODE").put("aggregate_handling", "STANDARD_HANDLING");
+        select.putObject("cte_map");
+        select.putObject("from_table").put("type", "EMPTY");
+        select.putArray("select_list").add(expression.<ObjectNode>deepCopy().put("alias", ""));
+        return database.strings("SELECT json_deserialize_sql(" + Sql.text(document.toString()) + ")")
+                .get(0)
+                .substring("SELECT ".length());
+    }
+
+    /** The node itself and every object under it, parents first. */
+    public static List<ObjectNode> objects(JsonNode tree) {
+        List<ObjectNode> found = new ArrayList<>();
+        collect(tree, found);
+        return found;
+    }
+
+    private static void collect(JsonNode tree, List<ObjectNode> found) {
+        if (tree instanceof ObjectNode object) {
+            found.add(object);
+        }
+        tree.forEach(child -> collect(child, found));
+    }
+
+    public static boolean is(JsonNode expression, String expressionClass) {
+        return expression.path("class").asText().equals(expressionClass);
+    }
+
+    public static List<JsonNode> list(JsonNode array) {
+        return StreamSupport.stream(array.spliterator(), false).toList();
+    }
+}

@@ -1,0 +1,43 @@
+package dev.dataflow.runner.volume;
+
+import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.model.failure.FailureCode;
+import java.nio.file.Path;
+import java.util.List;
+
+/**
+ * Resolves the paths that users write.
+ *
+ * @param root where relative paths start
+ * @param mounts the other volumes, in which absolute paths must lie
+ */
+public record DataPaths(Path root, List<Path> mounts) {
+    /** Resolves a path, which may hold glob characters, and refuses one that leaves its volume. */
+    public Path resolve(String written) {
+        if (written.matches("(?s)[a-zA-Z][a-zA-Z0-9+.-]*://.*")) {
+            throw refused(written, "is a URL; only files on a volume can be read and written");
+        }
+        if (written.indexOf(0) >= 0 || written.contains("\\")) {
+            throw refused(written, "holds a backslash or a NUL; separate folders with /");
+        }
+        Path path = root.resolve(written).normalize();
+        if (!Path.of(written).isAbsolute() && !path.startsWith(root)) {
+            throw refused(written, "leads out of the data folder");
+        }
+        if (Path.of(written).isAbsolute() && mounts.stream().noneMatch(path::startsWith)) {
+            throw refused(
+                    written,
+                    "is in none of runner.volumeMounts; a path on the shared volume is written without the leading /");
+        }
+        return path;
+    }
+
+    /** A resolved path as its author would write it. */
+    public String show(Path path) {
+        return path.startsWith(root) ? root.relativize(path).toString() : path.toString();
+    }
+
+    private static DataflowException refused(String written, String why) {
+        return new DataflowException(FailureCode.INVALID_JOB, "the path " + written + " " + why);
+    }
+}
