@@ -17,5 +17,10 @@
       <groupId>dev.dataflow</groupId>
       <artifactId>dataflow-model</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.15.0</version>
+    </dependency>
   </dependencies>
 </project>

@@ -1,5 +1,7 @@
 package dev.dataflow.runner.duckdb;
 
+import java.lang.management.ManagementFactory;
+
 import java.nio.file.Path;
 
 /**
@@ -19,10 +21,10 @@ public record Budget(long memoryBytes, int threads, Path spill) {
      */
     public static Budget share(int tasks, Path spill) {
         long total = ((com.sun.management.OperatingSystemMXBean)
-                        java.lang.management.ManagementFactory.getOperatingSystemMXBean())
+                        ManagementFactory.getOperatingSystemMXBean())
                 .getTotalMemorySize();
         long memory = Math.max(64 * MIB, (total - 192 * MIB) * 7 / 10 / tasks);
-        long cores = (Runtime.getRuntime().availableProcessors() + tasks - 1L) / tasks;
+        long cores = Runtime.getRuntime().availableProcessors();
         return new Budget(memory, (int) Math.max(1, Math.min(cores, memory / MEMORY_PER_THREAD)), spill);
     }
 }

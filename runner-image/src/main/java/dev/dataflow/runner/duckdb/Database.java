@@ -1,5 +1,7 @@
 package dev.dataflow.runner.duckdb;
 
+import org.jspecify.annotations.Nullable;
+
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -12,6 +14,8 @@ import org.duckdb.DuckDBDriver;
 /** One in-memory DuckDB, set up so that nothing depends on the machine. Errors are {@link QueryException}s. */
 public final class Database implements AutoCloseable {
     private final Connection connection;
+    private volatile @Nullable Statement running;
+    private volatile boolean cancelled;
 
     /** Reads one row of a result. */
     public interface RowReader<T> {
@@ -34,7 +38,7 @@ public final class Database implements AutoCloseable {
     }
 
     public void execute(String sql) {
-        try (Statement statement = connection.createStatement()) {
+        try (Statement statement = statement()) {
             statement.execute(sql);
         } catch (SQLException e) {
             throw QueryException.of(e);
@@ -43,7 +47,7 @@ public final class Database implements AutoCloseable {
 
     /** Runs a statement that changes or copies rows, and returns how many. */
     public long update(String sql) {
-        try (Statement statement = connection.createStatement()) {
+        try (Statement statement = statement()) {
             return statement.executeLargeUpdate(sql);
         } catch (SQLException e) {
             throw QueryException.of(e);
@@ -51,7 +55,7 @@ public final class Database implements AutoCloseable {
     }
 
     public <T> List<T> query(String sql, RowReader<T> reader) {
-        try (Statement statement = connection.createStatement();
+        try (Statement statement = statement();
                 ResultSet result = statement.executeQuery(sql)) {
             List<T> rows = new ArrayList<>();
             while (result.next()) {
@@ -71,6 +75,28 @@ public final class Database implements AutoCloseable {
     /** Binds a query without running it. */
     public List<Column> describe(String query) {
         return query("DESCRIBE " + query, row -> new Column(row.getString(1), row.getString(2)));
+    }
+
+    /** Ends the running statement, from any thread, and refuses those after it. */
+    public void cancel() {
+        cancelled = true;
+        Statement statement = running;
+        try {
+            if (statement != null && !statement.isClosed()) {
+                statement.cancel();
+            }
+        } catch (SQLException e) {
+            throw QueryException.of(e);
+        }
+    }
+
+    private Statement statement() throws SQLException {
+        if (cancelled) {
+            throw new SQLException("cancelled");
+        }
+        Statement statement = connection.createStatement();
+        running = statement;
+        return statement;
     }
 
     @Override

@@ -9,12 +9,10 @@ import java.sql.SQLException;
 /** An error that DuckDB raised. Callers that know the cause better turn it into a failure of their own. */
 public final class QueryException extends RuntimeException {
     private final String kind;
-    private final int position;
 
-    private QueryException(String kind, String message, int position) {
+    private QueryException(String kind, String message) {
         super(message);
         this.kind = kind;
-        this.position = position;
     }
 
     /** Reads the JSON that {@code errors_as_json} puts at the end of the driver's message. */
@@ -22,23 +20,17 @@ public final class QueryException extends RuntimeException {
         String message = String.valueOf(error.getMessage());
         int start = message.indexOf("{\"exception_type\"");
         if (start < 0) {
-            return new QueryException("Driver", message, -1);
+            return new QueryException("Driver", message);
         }
         JsonNode json = Json.read(message.substring(start), JsonNode.class);
         return new QueryException(
                 json.path("exception_type").asText(),
-                json.path("exception_message").asText(),
-                json.path("position").asInt(-1));
+                json.path("exception_message").asText());
     }
 
     /** DuckDB's type of exception, such as {@code Binder} or {@code Conversion}. */
     public String kind() {
         return kind;
-    }
-
-    /** The offset in the statement, in UTF-8 bytes, of the expression at fault; negative if unknown. */
-    public int position() {
-        return position;
     }
 
     public Failure failure() {

@@ -38,17 +38,29 @@ public final class SqlTree {
         return (ObjectNode) parsed.at("/statements/0/node");
     }
 
+    /** The text of a query node. */
+    public String printQuery(JsonNode query) {
+        ObjectNode document = JsonNodeFactory.instance.objectNode().put("error", false);
+        document.putArray("statements").addObject().set("node", query);
+        return database.strings("SELECT json_deserialize_sql(" + Sql.text(document.toString()) + ")")
+                .get(0);
+    }
+
     /** The text of an expression, without its alias. */
     public String print(JsonNode expression) {
-        ObjectNode document = JsonNodeFactory.instance.objectNode().put("error", false);
-        ObjectNode select = document.putArray("statements").addObject().putObject("node");
+        ObjectNode select = JsonNodeFactory.instance.objectNode();
         select.put("type", "SELECT_NODE").put("aggregate_handling", "STANDARD_HANDLING");
         select.putObject("cte_map");
         select.putObject("from_table").put("type", "EMPTY");
         select.putArray("select_list").add(expression.<ObjectNode>deepCopy().put("alias", ""));
-        return database.strings("SELECT json_deserialize_sql(" + Sql.text(document.toString()) + ")")
-                .get(0)
-                .substring("SELECT ".length());
+        return printQuery(select).substring("SELECT ".length());
+    }
+
+    /** A reference to a column. */
+    public static ObjectNode column(String name) {
+        ObjectNode reference = JsonNodeFactory.instance.objectNode().put("class", "COLUMN_REF").put("type", "COLUMN_REF");
+        reference.putArray("column_names").add(name);
+        return reference;
     }
 
     /** The node itself and every object under it, parents first. */

@@ -1,0 +1,72 @@
+package dev.dataflow.model.plan;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.util.List;
+
+/**
+ * All that a runner is told.
+ *
+ * @param job the job's UID
+ * @param attempt the name of this attempt, which is its pod's
+ * @param mounts the folders in which absolute paths may lie
+ */
+public record Assignment(int version, String job, int run, String attempt, List<String> mounts, Work work) {
+    public static final int VERSION = 1;
+
+    /** The start of the names of the environment variables, numbered from 0, that carry its JSON to a pod. */
+    public static final String VARIABLE = "DATAFLOW_TASK_";
+
+    /** Where a pod has the shared volume. */
+    public static final String DATA_MOUNT = "/data";
+
+    /** What a task does. */
+    @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "work")
+    @JsonSubTypes({
+        @JsonSubTypes.Type(value = Plan.class, name = "plan"),
+        @JsonSubTypes.Type(value = Compute.class, name = "compute"),
+        @JsonSubTypes.Type(value = Finish.class, name = "finish"),
+        @JsonSubTypes.Type(value = Cleanup.class, name = "cleanup")
+    })
+    public sealed interface Work {}
+
+    /**
+     * Pins the inputs and analyses the pipeline.
+     *
+     * @param runIfSmall whether to run the whole job too, if {@link Outline#isSmall()}
+     */
+    public record Plan(Pipeline pipeline, String timeZone, boolean runIfSmall, ResultForm results) implements Work {}
+
+    /**
+     * How the rows of {@code take} steps are reported.
+     *
+     * @param maxBytes for all of them together
+     * @param json whether a value is its JSON rather than its text
+     */
+    public record ResultForm(int maxBytes, boolean json) {}
+
+    /** Runs nodes of the outline on one share of their inputs, and commits the result. */
+    public record Compute(
+            TaskId task, int tasks, int generation, List<Integer> nodes, List<Input> inputs, List<Output> outputs)
+            implements Work {}
+
+    /** A link that comes from another stage. */
+    public record Input(int link, Partitioner partitioner, int buckets, StageOutput producer) {}
+
+    /**
+     * A link that leads to another stage.
+     *
+     * @param buckets the most tasks that will read it
+     */
+    public record Output(int link, Partitioner partitioner, int buckets) {}
+
+    /** Publishes what these stages wrote to sinks, and removes the run's scratch files. */
+    public record Finish(List<StageOutput> stages) implements Work {}
+
+    /**
+     * Settles the job's earlier runs: one that began to publish is completed, and no other ever will.
+     *
+     * @param jobDeleted whether to remove the job's outcomes and logs too
+     */
+    public record Cleanup(boolean jobDeleted) implements Work {}
+}

@@ -1,0 +1,29 @@
+package dev.dataflow.core.schedule;
+
+import dev.dataflow.model.failure.FailureClass;
+
+/** Whether and when a failed task is tried again. */
+final class RetryPolicy {
+    /** How many times larger the budget for lost pods is than that for failures. */
+    private static final int LOSS_FACTOR = 3;
+
+    private static final long FIRST_DELAY_MILLIS = 500;
+    private static final long LONGEST_DELAY_MILLIS = 15_000;
+
+    private RetryPolicy() {}
+
+    static StageLedger.Retry after(StageLedger.Retry before, FailureClass failure, long now) {
+        int lost = failure == FailureClass.INFRASTRUCTURE ? 1 : 0;
+        int earlier = Math.min(before.failures() + before.losses(), 10);
+        return new StageLedger.Retry(
+                before.failures() + 1 - lost,
+                before.losses() + lost,
+                now + Math.min(LONGEST_DELAY_MILLIS, FIRST_DELAY_MILLIS << earlier));
+    }
+
+    static boolean allows(StageLedger.Retry retry, FailureClass failure, int maxAttempts) {
+        return failure != FailureClass.USER
+                && retry.failures() < maxAttempts
+                && retry.losses() < maxAttempts * LOSS_FACTOR;
+    }
+}

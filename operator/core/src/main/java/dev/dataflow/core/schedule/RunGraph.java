@@ -1,0 +1,139 @@
+package dev.dataflow.core.schedule;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dataflow.core.CompiledPlan;
+import dev.dataflow.core.check.PipelineCheck;
+import dev.dataflow.core.executiongraph.Execution;
+import dev.dataflow.core.executiongraph.Stage;
+import dev.dataflow.core.jobgraph.JobEdge;
+import dev.dataflow.core.jobgraph.JobVertex;
+import dev.dataflow.core.streamgraph.StreamNode;
+import dev.dataflow.model.plan.Assignment;
+import dev.dataflow.model.plan.Outline;
+import dev.dataflow.model.plan.Pipeline;
+import dev.dataflow.model.plan.StageOutput;
+import dev.dataflow.model.plan.TaskId;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The stages of a run, with its plan task before them and its finish task after, and the work of each task. */
+final class RunGraph {
+    /** Exchanges are compressed and hold only needed columns, so a task takes fewer of their bytes than of a source's. */
+    private static final long EXCHANGE_BYTES_PER_TASK = Outline.BYTES_PER_TASK / 4;
+
+    private final Job job;
+    private final Pipeline pipeline;
+    private @Nullable CompiledPlan plan;
+
+    RunGraph(Job job, @Nullable Outline outline) {
+        this.job = job;
+        this.pipeline = PipelineCheck.check(job.spec());
+        this.plan = outline == null ? null : CompiledPlan.compile(job.spec(), pipeline, outline);
+    }
+
+    Pipeline pipeline() {
+        return pipeline;
+    }
+
+    CompiledPlan compile(Outline outline) {
+        plan = CompiledPlan.compile(job.spec(), pipeline, outline);
+        return plan;
+    }
+
+    List<Integer> parents(int stage) {
+        if (plan == null || stage == TaskId.PLAN.stage()) {
+            return List.of();
+        }
+        return stage == TaskId.FINISH.stage()
+                ? plan.stages().stream().filter(Stage::hasSink).map(Stage::id).toList()
+                : plan.stage(stage).parents();
+    }
+
+    /** The stages that read this one, however indirectly, and the finish task. */
+    List<Integer> downstreamOf(int stage) {
+        Set<Integer> reached = new LinkedHashSet<>(List.of(stage));
+        for (Stage later : requireNonNull(plan).stages()) {
+            if (later.parents().stream().anyMatch(reached::contains)) {
+                reached.add(later.id());
+            }
+        }
+        reached.remove(stage);
+        reached.add(TaskId.FINISH.stage());
+        return List.copyOf(reached);
+    }
+
+    /** Walks back from the sinks to the unfinished stages whose parents are done, and gives them in order. */
+    Collection<Integer> runnable(RunState state) {
+        if (plan == null) {
+            return List.of(TaskId.PLAN.stage());
+        }
+        Set<Integer> runnable = new TreeSet<>();
+        Set<Integer> seen = new HashSet<>();
+        Deque<Integer> open = new ArrayDeque<>(List.of(TaskId.FINISH.stage()));
+        while (!open.isEmpty()) {
+            int stage = open.pop();
+            List<Integer> missing = parents(stage).stream()
+                    .filter(parent -> !state.stage(parent).complete())
+                    .toList();
+            if (missing.isEmpty()) {
+                runnable.add(stage);
+            }
+            missing.stream().filter(seen::add).forEach(open::push);
+        }
+        return runnable;
+    }
+
+    /** The number of tasks of a stage whose parents are done. */
+    int tasks(int stage, RunState state) {
+        if (stage <= 0) {
+            return 1;
+        }
+        JobVertex vertex = requireNonNull(plan).stage(stage).jobVertex();
+        if (!vertex.elastic()) {
+            return vertex.parallelism();
+        }
+        double bytes = parents(stage).stream()
+                .mapToDouble(parent -> state.stage(parent).totals().bytes())
+                .sum();
+        return (int) Math.max(1, Math.min(vertex.parallelism(), Math.ceil(bytes / EXCHANGE_BYTES_PER_TASK)));
+    }
+
+    Decision.Launch launch(Execution execution, RunState state) {
+        TaskId task = execution.task();
+        if (task.equals(TaskId.PLAN)) {
+            return new Decision.Launch(execution, job.plan(pipeline), null);
+        }
+        if (task.equals(TaskId.FINISH)) {
+            List<StageOutput> sinks = parents(task.stage()).stream()
+                    .map(parent -> state.stage(parent).output())
+                    .toList();
+            return new Decision.Launch(execution, new Assignment.Finish(sinks), null);
+        }
+        JobVertex vertex = requireNonNull(plan).stage(task.stage()).jobVertex();
+        Assignment.Compute work = new Assignment.Compute(
+                task,
+                state.stage(task.stage()).output().tasks(),
+                execution.generation(),
+                vertex.nodes().stream().map(StreamNode::id).toList(),
+                vertex.inputs().stream()
+                        .map(JobEdge::source)
+                        .map(set -> new Assignment.Input(
+                                set.id(),
+                                set.partitioner(),
+                                set.buckets(),
+                                state.stage(set.producer()).output()))
+                        .toList(),
+                vertex.outputs().stream()
+                        .map(set -> new Assignment.Output(set.id(), set.partitioner(), set.buckets()))
+                        .toList());
+        return new Decision.Launch(execution, work, vertex.resources());
+    }
+}

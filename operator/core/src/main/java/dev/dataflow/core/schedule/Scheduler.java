@@ -1,0 +1,168 @@
+package dev.dataflow.core.schedule;
+
+import java.util.function.IntSupplier;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.dataflow.core.executiongraph.Execution;
+import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.model.failure.Failure;
+import dev.dataflow.model.failure.FailureCode;
+import dev.dataflow.model.plan.Assignment;
+import dev.dataflow.model.plan.Outline;
+import dev.dataflow.model.plan.TaskId;
+import dev.dataflow.model.report.Report;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Decides what a job does next. */
+public final class Scheduler {
+    private static final int FAILED_PODS_KEPT = 3;
+
+    private final Job job;
+    private final RunState state;
+    private final List<Observation> observations;
+    private final List<Decision.Launch> launches = new ArrayList<>();
+    private final Set<Execution> seen;
+    private long wakeAt = Long.MAX_VALUE;
+
+    private Scheduler(Job job, Ledger ledger, List<Observation> observations, Instant now) {
+        this.job = job;
+        this.state = new RunState(ledger, now);
+        this.observations = observations;
+        this.seen = observations.stream().map(Observation::execution).collect(toSet());
+    }
+
+    /**
+     * Records what has ended, and starts the tasks that are missing. An attempt that was started but is not seen is
+     * simply started again under the same name, which the caller must tolerate.
+     *
+     * @param observations the job's attempts that exist, of any run, oldest first
+     */
+    public static Decision decide(Job job, Ledger ledger, List<Observation> observations, Instant now) {
+        Scheduler scheduler = new Scheduler(job, ledger, observations, now);
+        if (ledger.ending() == null) {
+            scheduler.advance(ledger.outline());
+        }
+        if (scheduler.state.hasEnded()) {
+            scheduler.settle(false);
+        }
+        return scheduler.decision(FAILED_PODS_KEPT);
+    }
+
+    /** The ledger with which {@link #cleanUp} starts, once a job is deleted. */
+    public static Ledger deleted(Ledger.Run last, Instant now) {
+        Ledger.Run after = new Ledger.Run(last.number() + 1, "", last.claim(), last.image(), now.toEpochMilli());
+        Failure failure = Failure.of(FailureCode.RUN_ABORTED, "the job was deleted");
+        return new Ledger(
+                Ledger.VERSION, after, null, Map.of(), true, new Ledger.Ending(now.toEpochMilli(), failure, List.of()));
+    }
+
+    /** Removes a deleted job's attempts, and then runs its cleanup task, until the ledger is at rest. */
+    public static Decision cleanUp(Job job, Ledger ledger, List<Observation> observations, Instant now) {
+        Scheduler scheduler = new Scheduler(job, ledger, observations, now);
+        if (observations.stream()
+                .noneMatch(pod ->
+                        pod.isLive() && pod.execution().run() != ledger.run().number())) {
+            scheduler.settle(true);
+        }
+        return scheduler.decision(0);
+    }
+
+    private void advance(@Nullable Outline outline) {
+        RunGraph graph;
+        try {
+            graph = new RunGraph(job, outline);
+        } catch (DataflowException invalid) {
+            state.fail(invalid.failure());
+            return;
+        }
+        Recorder recorder = new Recorder(job, state);
+        forEachReport((execution, report) -> recorder.record(execution, report, graph));
+        if (state.hasEnded()) {
+            return;
+        }
+        for (int stage : graph.runnable(state)) {
+            startMissing(stage, () -> graph.tasks(stage, state), execution -> graph.launch(execution, state));
+        }
+    }
+
+    /** A run that ended before its plan task got that far still owes the earlier runs their settling. */
+    private void settle(boolean jobDeleted) {
+        forEachReport(new Recorder(job, state)::recordCleanup);
+        if (state.isUnsettled()) {
+            startMissing(
+                    TaskId.CLEANUP.stage(),
+                    () -> 1,
+                    execution -> new Decision.Launch(execution, new Assignment.Cleanup(jobDeleted), null));
+        }
+    }
+
+    private void forEachReport(BiConsumer<Execution, Report> record) {
+        for (Observation observation : observations) {
+            if (observation.state() instanceof Observation.Ended ended && state.awaits(observation.execution())) {
+                record.accept(observation.execution(), ended.report());
+            }
+        }
+    }
+
+    private void startMissing(
+            int id, IntSupplier tasks, Function<Execution, Decision.Launch> launch) {
+        if (!state.stage(id).started()) {
+            state.put(state.stage(id).start(tasks.getAsInt(), state.now()));
+            if (id > 0) {
+                StageLedger started = state.stage(id);
+                state.note(
+                        false,
+                        "StageStarted",
+                        "stage " + id + " (" + String.join(", ", started.steps()) + ") started, tasks: "
+                                + started.output().tasks());
+            }
+        }
+        StageLedger stage = state.stage(id);
+        long free = job.maxRunningPods()
+                - launches.size()
+                - observations.stream()
+                        .filter(pod -> pod.isLive() && state.awaits(pod.execution()))
+                        .count();
+        for (int task = 0; task < stage.output().tasks() && free > 0; task++) {
+            Execution execution = stage.current(state.run(), task);
+            if (stage.done().contains(task) || seen.contains(execution)) {
+                continue;
+            }
+            // A task that waits for its retry keeps its place, or a sick cluster would fail every task once.
+            free--;
+            if (stage.retry(task).notBefore() > state.now()) {
+                wakeAt = Math.min(wakeAt, stage.retry(task).notBefore());
+            } else {
+                launches.add(launch.apply(execution));
+            }
+        }
+    }
+
+    private Decision decision(int failedKept) {
+        List<Execution> failed = observations.stream()
+                .filter(pod ->
+                        pod.state() instanceof Observation.Ended ended && ended.report() instanceof Report.Failed)
+                .map(Observation::execution)
+                .filter(execution -> execution.run() == state.run())
+                .toList();
+        List<Execution> kept = failed.subList(Math.max(0, failed.size() - failedKept), failed.size());
+        List<Execution> removals = observations.stream()
+                .map(Observation::execution)
+                .filter(execution -> !state.awaits(execution) && !kept.contains(execution))
+                .toList();
+        return new Decision(
+                state.ledger(),
+                List.copyOf(launches),
+                removals,
+                state.transitions(),
+                wakeAt == Long.MAX_VALUE ? null : Instant.ofEpochMilli(wakeAt));
+    }
+}

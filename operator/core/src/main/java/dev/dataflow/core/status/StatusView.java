@@ -1,0 +1,155 @@
+package dev.dataflow.core.status;
+
+import dev.dataflow.model.report.Result;
+
+import dev.dataflow.core.schedule.Ledger;
+import dev.dataflow.core.schedule.Observation;
+import dev.dataflow.core.schedule.StageLedger;
+import dev.dataflow.model.failure.Failure;
+import dev.dataflow.model.spec.JobSpec;
+import dev.dataflow.model.status.JobStatus;
+import dev.dataflow.model.status.Phase;
+import dev.dataflow.model.status.StageStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Renders a status.
+ *
+ * @param obstacle what keeps the caller from starting pods, if anything
+ */
+public record StatusView(Ledger ledger, List<Observation> observations, Observation.@Nullable Obstacle obstacle) {
+
+    public JobStatus render(long generation, Instant now) {
+        Ledger.Ending ending = ledger.ending();
+        Phase phase = phase();
+        Observation.Obstacle why = why();
+        List<StageStatus> stages = new TreeMap<>(ledger.stages())
+                .tailMap(1).values().stream().map(this::stage).toList();
+        long until = ending == null ? now.toEpochMilli() : ending.time();
+        return new JobStatus(
+                phase,
+                why == null ? null : why.reason(),
+                why == null ? null : why.message(),
+                conditions(phase, why, generation),
+                generation,
+                ledger.run().number(),
+                JobSpec.ExecutionMode.STAGES,
+                time(ledger.run().startTime()),
+                ending == null ? null : time(ending.time()),
+                progress(stages, Duration.ofMillis(until - ledger.run().startTime())),
+                stages.isEmpty() ? null : stages,
+                ending == null || ending.results().isEmpty() ? null : ending.results().stream().map(Result::withNullsAsText).toList());
+    }
+
+    private Phase phase() {
+        if (ledger.ending() != null) {
+            return ledger.ending().failure() == null ? Phase.SUCCEEDED : Phase.FAILED;
+        }
+        if (ledger.outline() != null) {
+            return Phase.RUNNING;
+        }
+        return current().allMatch(pod -> pod.state() instanceof Observation.Waiting) ? Phase.PENDING : Phase.PLANNING;
+    }
+
+    private Observation.@Nullable Obstacle why() {
+        if (ledger.ending() != null) {
+            Failure failure = ledger.ending().failure();
+            return failure == null
+                    ? null
+                    : new Observation.Obstacle(failure.code().reason(), failure.message());
+        }
+        if (obstacle != null) {
+            return obstacle;
+        }
+        return current()
+                .map(pod -> pod.state() instanceof Observation.Waiting waiting ? waiting.obstacle() : null)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+    }
+
+    private Stream<Observation> current() {
+        return observations.stream()
+                .filter(pod -> pod.execution().run() == ledger.run().number());
+    }
+
+    /** Each condition changes only when a run starts or ends, so one of those is its time of transition. */
+    private List<JobStatus.Condition> conditions(Phase phase, Observation.@Nullable Obstacle why, long generation) {
+        String since = time(
+                ledger.ending() == null
+                        ? ledger.run().startTime()
+                        : ledger.ending().time());
+        BiFunction<String, Boolean, JobStatus.Condition> condition = (type, holds) -> new JobStatus.Condition(
+                type,
+                holds ? "True" : "False",
+                why == null ? phase.toString() : why.reason(),
+                why == null ? "" : why.message(),
+                since,
+                generation);
+        return switch (phase) {
+            case SUCCEEDED -> List.of(condition.apply("Complete", true), condition.apply("Ready", true));
+            case FAILED ->
+                List.of(
+                        condition.apply("Failed", true),
+                        condition.apply("Stalled", true),
+                        condition.apply("Ready", false));
+            case PENDING, PLANNING, RUNNING ->
+                List.of(condition.apply("Reconciling", true), condition.apply("Ready", false));
+        };
+    }
+
+    private StageStatus stage(StageLedger stage) {
+        int id = stage.output().stage();
+        StageLedger.Totals totals = stage.totals();
+        Phase unfinished = ledger.ending() == null ? Phase.RUNNING : Phase.FAILED;
+        Phase started = stage.complete() ? Phase.SUCCEEDED : unfinished;
+        long running = current()
+                .filter(pod -> pod.isLive() && pod.execution().task().stage() == id && ledger.ending() == null)
+                .count();
+        return new StageStatus(
+                Integer.toString(id),
+                stage.steps(),
+                stage.started() ? started : Phase.PENDING,
+                stage.output().tasks(),
+                (int) running,
+                stage.done().size(),
+                totals.failedAttempts(),
+                totals.rows(),
+                totals.bytes(),
+                totals.startTime() == null ? null : time(totals.startTime()),
+                totals.endTime() == null ? null : time(totals.endTime()));
+    }
+
+    private static JobStatus.Progress progress(List<StageStatus> stages, Duration duration) {
+        if (stages.isEmpty()) {
+            return new JobStatus.Progress(null, null, brief(duration));
+        }
+        return new JobStatus.Progress(
+                stages.stream()
+                                .filter(stage -> stage.phase() == Phase.SUCCEEDED)
+                                .count() + "/" + stages.size(),
+                stages.stream().mapToInt(StageStatus::succeeded).sum() + "/"
+                        + stages.stream().mapToInt(StageStatus::tasks).sum(),
+                brief(duration));
+    }
+
+    /** As kubectl writes an age, such as 42s, 3m10s or 2h5m. */
+    private static String brief(Duration duration) {
+        Duration rounded =
+                duration.plusMillis(500).truncatedTo(duration.toHours() > 0 ? ChronoUnit.MINUTES : ChronoUnit.SECONDS);
+        return rounded.toString().substring("PT".length()).toLowerCase(Locale.ROOT);
+    }
+
+    private static String time(long epochMillis) {
+        return Instant.ofEpochMilli(epochMillis).truncatedTo(ChronoUnit.SECONDS).toString();
+    }
+}

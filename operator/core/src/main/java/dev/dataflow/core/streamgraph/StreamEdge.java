@@ -1,0 +1,6 @@
+package dev.dataflow.core.streamgraph;
+
+import dev.dataflow.model.plan.Partitioner;
+
+/** The rows that one node gives another, and which of the consumer's tasks get each. */
+public record StreamEdge(int id, int from, int to, Partitioner partitioner) {}

@@ -1,0 +1,93 @@
+package dev.dataflow.core.streamgraph;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dataflow.model.plan.Outline;
+import dev.dataflow.model.plan.Partitioner;
+import dev.dataflow.model.plan.Pipeline;
+import dev.dataflow.model.spec.JobSpec;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** Places an outline's operators as the job asks, and picks the partitioner of each edge. */
+public final class StreamGraphGenerator {
+    private final Parallelism parallelism;
+    private final Map<String, Placement> placements;
+
+    /** For each node whose rows are hashed or in ranges, the link that made them so. */
+    private final Map<Integer, Outline.Link> spreadBy = new HashMap<>();
+
+    private StreamGraphGenerator(JobSpec spec, Pipeline pipeline, Outline outline) {
+        Map<String, Placement> ofSteps = Placement.of(pipeline);
+        placements = ofSteps;
+        parallelism = new Parallelism(
+                outline,
+                spec.parallelism(),
+                node -> requireNonNull(ofSteps.get(node.step())).parallelism());
+    }
+
+    public static StreamGraph generate(JobSpec spec, Pipeline pipeline, Outline outline) {
+        StreamGraphGenerator generator = new StreamGraphGenerator(spec, pipeline, outline);
+        Map<String, Integer> nodesOfStep = new HashMap<>();
+        List<StreamNode> nodes = new ArrayList<>();
+        List<StreamEdge> edges = new ArrayList<>();
+        for (Outline.Node operator : outline.nodes()) {
+            nodes.add(generator.node(operator, nodesOfStep.merge(operator.step(), 1, Integer::sum), spec));
+            edges.addAll(generator.edgesInto(operator));
+        }
+        return new StreamGraph(List.copyOf(nodes), List.copyOf(edges));
+    }
+
+    private StreamNode node(Outline.Node operator, int numberInStep, JobSpec spec) {
+        Placement placement = requireNonNull(placements.get(operator.step()));
+        return new StreamNode(
+                operator,
+                numberInStep == 1 ? operator.step() : operator.step() + "/" + numberInStep,
+                parallelism.of(operator.id()),
+                parallelism.isAutomatic(operator.id()),
+                !Objects.equals(spec.chaining(), false) && (placement.chain() || numberInStep > 1),
+                placement.resources());
+    }
+
+    private List<StreamEdge> edgesInto(Outline.Node node) {
+        List<StreamEdge> edges = new ArrayList<>();
+        for (Outline.Link link : node.inputs()) {
+            edges.add(new StreamEdge(link.id(), link.from(), node.id(), partitioner(link, node)));
+        }
+        if (!edges.isEmpty()) {
+            Outline.Link first = node.inputs().get(0);
+            Outline.Link spread = switch (edges.get(0).partitioner()) {
+                case FORWARD -> edges.size() == 1 ? spreadBy.get(first.from()) : null;
+                case HASH, RANGE -> node.inputs().stream().allMatch(link -> isSameSpread(link, first)) ? first : null;
+                case REBALANCE, GATHER -> null;
+            };
+            if (spread != null) {
+                spreadBy.put(node.id(), spread);
+            }
+        }
+        return edges;
+    }
+
+    private Partitioner partitioner(Outline.Link link, Outline.Node consumer) {
+        boolean equal = parallelism.of(link.from()) == parallelism.of(consumer.id());
+        if (link.needs() == Partitioner.FORWARD) {
+            return equal ? Partitioner.FORWARD : Partitioner.REBALANCE;
+        }
+        // Several inputs must be spread alike, which only one exchange of them all ensures.
+        Outline.Link spread = equal && consumer.inputs().size() == 1 ? spreadBy.get(link.from()) : null;
+        return spread != null && satisfies(spread, link) ? Partitioner.FORWARD : link.needs();
+    }
+
+    private static boolean satisfies(Outline.Link spread, Outline.Link wanted) {
+        return wanted.needs() == Partitioner.HASH
+                ? spread.needs() == Partitioner.HASH && wanted.keys().containsAll(spread.keys())
+                : isSameSpread(spread, wanted);
+    }
+
+    private static boolean isSameSpread(Outline.Link one, Outline.Link other) {
+        return one.needs() == other.needs() && one.keys().equals(other.keys());
+    }
+}

@@ -1,0 +1,109 @@
+package dev.dataflow.runner.analyse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dataflow.model.plan.Outline;
+import dev.dataflow.runner.duckdb.Database;
+import dev.dataflow.runner.duckdb.SortKey;
+import dev.dataflow.runner.duckdb.Sql;
+import dev.dataflow.runner.duckdb.SqlTree;
+import dev.dataflow.runner.program.Spread;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
+
+/** GROUP BY and aggregate functions. Rows are reduced before the exchange if every function allows it. */
+final class Aggregates {
+    /** Functions that see their rows in order, which is that of a sort above them unless they name their own. */
+    private static final Set<String> ORDER_SENSITIVE = Set.of(
+            "first", "last", "any_value", "arbitrary", "list", "array_agg", "string_agg", "group_concat", "listagg");
+
+    /** The names of DuckDB's aggregate functions, which take a while to list. */
+    private static final Set<String> FUNCTIONS = ConcurrentHashMap.newKeySet();
+
+    private final Operators operators;
+    private final Database database;
+    private final SqlTree trees;
+
+    Aggregates(Operators operators, Database database) {
+        this.operators = operators;
+        this.database = database;
+        this.trees = new SqlTree(database);
+    }
+
+    /** Computes a SELECT's groups and aggregates, and leaves references to their columns in their places. */
+    Flow read(Flow input, ObjectNode select, boolean grouped) {
+        List<ObjectNode> calls = SqlTree.objects(select).stream()
+                .filter(node -> SqlTree.is(node, "FUNCTION") && isAggregate(node.path("function_name").asText()))
+                .toList();
+        if (calls.isEmpty() && !grouped) {
+            return input;
+        }
+        List<String> keys = new ArrayList<>();
+        for (JsonNode key : select.path("group_expressions")) {
+            if (!SqlTree.is(key, "COLUMN_REF")) {
+                throw new NotSpreadable("its plan groups by an expression");
+            }
+            keys.add(Scope.path(key).get(0));
+        }
+        Projection arguments = new Projection(operators, trees);
+        keys.forEach(key -> arguments.add(SqlTree.column(key)));
+        calls.forEach(call -> keepArguments(call, input.order(), arguments));
+        Flow flow = arguments.of(operators.honourSpread(input).orderedBy(List.of()));
+        return aggregate(flow, keys.stream().distinct().toList(), calls);
+    }
+
+    private boolean isAggregate(String function) {
+        synchronized (FUNCTIONS) {
+            if (FUNCTIONS.isEmpty()) {
+                FUNCTIONS.addAll(
+                        database.strings("SELECT function_name FROM duckdb_functions() WHERE function_type = 'aggregate'"));
+            }
+        }
+        return FUNCTIONS.contains(function);
+    }
+
+    /** Keeps the columns that a call reads, so that only those are exchanged. */
+    private static void keepArguments(ObjectNode call, List<SortKey> order, Projection arguments) {
+        if (ORDER_SENSITIVE.contains(call.path("function_name").asText())
+                && !call.path("distinct").asBoolean()
+                && call.at("/order_bys/orders").isEmpty()) {
+            Orders.write(order, call.withObjectProperty("order_bys").putArray("orders"));
+        }
+        SqlTree.objects(call).stream()
+                .filter(node -> SqlTree.is(node, "COLUMN_REF") && Operators.isColumn(Scope.path(node).get(0)))
+                .forEach(arguments::add);
+    }
+
+    private Flow aggregate(Flow flow, List<String> keys, List<ObjectNode> calls) {
+        List<String> columns = new ArrayList<>(keys);
+        List<String> whole = new ArrayList<>();
+        List<String> partial = new ArrayList<>();
+        List<String> merge = new ArrayList<>();
+        for (ObjectNode call : calls) {
+            String id = operators.newColumn();
+            columns.add(id);
+            whole.add(Sql.as(trees.print(call), id));
+            AggregateSplit.of(call, Sql.name(id), flow.probe(), database).ifPresent(split -> {
+                partial.add(Sql.as(split.partial(), id));
+                merge.add(Sql.as(split.merge(), id));
+            });
+            Projection.replace(call, id);
+        }
+        Operators.Phases phases = partial.size() == calls.size()
+                ? new Operators.Phases(groupBy(keys, partial), groupBy(keys, merge))
+                : null;
+        return operators.apply(
+                flow,
+                new Operators.Primitive(Outline.Kind.AGGREGATE, Spread.by(keys), groupBy(keys, whole), phases),
+                columns,
+                List.of());
+    }
+
+    private static Wrap groupBy(List<String> keys, List<String> calls) {
+        List<String> items = Stream.concat(keys.stream().map(Sql::name), calls.stream()).toList();
+        return from -> Sql.select(items, from) + " GROUP BY " + (keys.isEmpty() ? "()" : Sql.names(keys));
+    }
+}

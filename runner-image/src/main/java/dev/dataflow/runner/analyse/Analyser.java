@@ -1,0 +1,168 @@
+package dev.dataflow.runner.analyse;
+
+import dev.dataflow.runner.sink.SinkTarget;
+
+import dev.dataflow.model.plan.Assignment;
+import dev.dataflow.model.plan.Outline;
+import dev.dataflow.runner.duckdb.Column;
+import dev.dataflow.runner.duckdb.Database;
+import dev.dataflow.runner.duckdb.Sql;
+import dev.dataflow.runner.program.Body;
+import dev.dataflow.runner.program.Operator;
+import dev.dataflow.runner.program.Spread;
+import dev.dataflow.runner.step.Binder;
+import dev.dataflow.runner.step.BoundStep;
+import dev.dataflow.runner.step.Columns;
+import dev.dataflow.runner.volume.DataPaths;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import static java.util.Objects.requireNonNull;
+
+/** Makes the operators of a pipeline. */
+public final class Analyser {
+    private final Database database;
+    private final Map<String, BoundStep> steps;
+    private final Demands demands;
+    private final Sinks sinks;
+    private final Operators operators = new Operators();
+    private final Map<String, PlanReader.Rows> outputs = new HashMap<>();
+
+    private Analyser(Assignment.Plan plan, Map<String, SinkTarget> targets, Database database, DataPaths paths) {
+        this.database = database;
+        this.steps = Binder.bind(plan.pipeline(), database, paths);
+        Map<String, BoundStep> bound = steps;
+        this.demands = Export.during(database, () -> new Demands(bound, database));
+        this.sinks = new Sinks(operators, database, plan, targets);
+    }
+
+    /**
+     * Pins the sources, and plans every step.
+     *
+     * @param targets where each write step writes
+     * @throws DataflowException naming the step at fault
+     */
+    public static List<Operator> analyse(
+            Assignment.Plan plan, Map<String, SinkTarget> targets, Database database, DataPaths paths) {
+        Analyser analyser = new Analyser(plan, targets, database, paths);
+        for (BoundStep step : analyser.steps.values()) {
+            if (analyser.demands.isRead(step)) {
+                analyser.operators.startStep(step.name());
+                analyser.outputs.put(step.name(), Binder.inStep(step.name(), () -> analyser.plan(step)));
+            }
+        }
+        return analyser.operators.all();
+    }
+
+    private PlanReader.Rows plan(BoundStep step) {
+        return switch (step.step().operation()) {
+            case READ, GENERATE -> source(step);
+            case MAP, EXTEND, FLAT_MAP, FILTER, AGGREGATE, LIMIT -> {
+                PlanReader.Rows rows = select(step);
+                yield new PlanReader.Rows(operators.settle(rows.flow(), Outline.Kind.SELECT), rows.ids());
+            }
+            case SORT -> sort(step);
+            case KEY_BY -> keyBy(step);
+            case UNION -> union(step);
+            case REBALANCE -> {
+                PlanReader.Rows rows = input(step.inputs().get(0), demands.columns(step));
+                yield new PlanReader.Rows(rows.flow().spreadAs(Spread.EVENLY), rows.ids());
+            }
+            case WRITE, TAKE -> sinks.add(step, input(step.inputs().get(0), demands.columns(step)));
+        };
+    }
+
+    /** A step's rows, with only the columns at these positions. */
+    private PlanReader.Rows input(String name, BitSet positions) {
+        PlanReader.Rows rows = requireNonNull(outputs.get(name));
+        List<Column> columns = requireNonNull(steps.get(name)).columns();
+        Map<Integer, String> ids = new TreeMap<>();
+        Map<String, String> types = new LinkedHashMap<>();
+        positions.stream().forEach(index -> {
+            String id = requireNonNull(rows.ids().get(index));
+            ids.put(index, id);
+            types.put(id, columns.get(index).type());
+        });
+        return new PlanReader.Rows(rows.flow().narrow(types), ids);
+    }
+
+    private PlanReader.Rows source(BoundStep step) {
+        Map<Integer, String> ids = newColumns(demands.columns(step));
+        List<Column> wanted = ids.keySet().stream().map(step.columns()::get).toList();
+        List<String> items = ids.entrySet().stream()
+                .map(id -> Sql.as(Sql.name(step.columns().get(id.getKey()).name()), id.getValue()))
+                .toList();
+        int operator = operators.addLeaf(
+                Outline.Kind.SOURCE, from -> Sql.select(items, from), new Body.Read(requireNonNull(step.source()), wanted));
+        return new PlanReader.Rows(Flow.of(operator, List.copyOf(ids.values()), List.of(), ""), ids);
+    }
+
+    private Map<Integer, String> newColumns(BitSet positions) {
+        Map<Integer, String> ids = new TreeMap<>();
+        positions.stream().forEach(index -> ids.put(index, operators.newColumn()));
+        return ids;
+    }
+
+    /** The rows of a step that has SQL, with its last row-wise work still to be given an operator. */
+    private PlanReader.Rows select(BoundStep step) {
+        Export export = demands.export(step);
+        Function<String, PlanReader.Rows> inputs = name -> input(name, requireNonNull(export.reads().get(name)));
+        PlanReader.Rows rows;
+        try {
+            if (export.tree() == null) {
+                throw new NotSpreadable("DuckDB cannot export its plan");
+            }
+            rows = new PlanReader(operators, database, inputs).query(export.tree());
+        } catch (NotSpreadable e) {
+            operators.restartStep();
+            rows = new OpaqueStep(operators, database, steps).add(step, export, inputs, String.valueOf(e.getMessage()));
+        }
+        Map<Integer, String> ids = new TreeMap<>();
+        for (int position : export.outputs()) {
+            ids.put(position, requireNonNull(rows.ids().get(ids.size())));
+        }
+        return new PlanReader.Rows(rows.flow(), ids);
+    }
+
+    private PlanReader.Rows sort(BoundStep step) {
+        PlanReader.Rows rows = select(step);
+        Flow flow = rows.flow();
+        if (!demands.isWrittenInOrder(step)) {
+            return new PlanReader.Rows(operators.settle(flow, Outline.Kind.SORT), rows.ids());
+        }
+        Operators.Primitive ranges = new Operators.Primitive(Outline.Kind.SORT, Spread.inRanges(flow.order()), Wrap.NONE, null);
+        return new PlanReader.Rows(operators.apply(flow, ranges, flow.columns(), flow.order()), rows.ids());
+    }
+
+    private PlanReader.Rows keyBy(BoundStep step) {
+        PlanReader.Rows rows = select(step);
+        NavigableMap<Integer, String> ids = new TreeMap<>(rows.ids());
+        List<String> keys = List.copyOf(ids.tailMap(step.columns().size()).values());
+        return new PlanReader.Rows(rows.flow().pushed().spreadAs(Spread.by(keys)), ids.headMap(step.columns().size()));
+    }
+
+    /** Each branch is brought to the union's columns in its own task. */
+    private PlanReader.Rows union(BoundStep step) {
+        Map<Integer, String> ids = newColumns(demands.columns(step));
+        List<Flow.Branch> branches = new ArrayList<>();
+        boolean rebalanced = false;
+        for (String name : step.inputs()) {
+            PlanReader.Rows rows = requireNonNull(outputs.get(name));
+            Map<String, String> casts = new LinkedHashMap<>();
+            Columns.positions(step.columns(), demands.columns(step), requireNonNull(steps.get(name)).columns())
+                    .forEach((position, inInput) -> casts.put(
+                            requireNonNull(ids.get(position)),
+                            Sql.cast(Sql.name(requireNonNull(rows.ids().get(inInput))), step.columns().get(position).type())));
+            branches.addAll(rows.flow().orderedBy(List.of()).project(List.of(), casts).pushed().branches());
+            rebalanced |= !rows.flow().spread().equals(Spread.ANY);
+        }
+        Spread spread = rebalanced ? Spread.EVENLY : Spread.ANY;
+        return new PlanReader.Rows(new Flow(branches, spread, Wrap.NONE, List.copyOf(ids.values()), List.of(), ""), ids);
+    }
+}

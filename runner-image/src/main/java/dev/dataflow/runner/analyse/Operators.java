@@ -1,0 +1,106 @@
+package dev.dataflow.runner.analyse;
+
+import dev.dataflow.model.plan.Outline;
+import dev.dataflow.runner.duckdb.SortKey;
+import dev.dataflow.runner.program.Body;
+import dev.dataflow.runner.program.Feed;
+import dev.dataflow.runner.program.Operator;
+import dev.dataflow.runner.program.Spread;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The operators of a job as they are made, and the ids of its columns and links. */
+final class Operators {
+    private static final String COLUMN = "#c";
+
+    private final List<Operator> operators = new ArrayList<>();
+    private int columnIds;
+    private int linkIds;
+    private String step = "";
+    private int firstOfStep;
+
+    /**
+     * The SQL of a primitive that needs its rows spread in some way.
+     *
+     * @param phases the same in two parts, if rows can be reduced before they are exchanged
+     */
+    record Primitive(Outline.Kind kind, Spread spread, Wrap whole, @Nullable Phases phases) {}
+
+    /** {@code merge} over the results of {@code partial} gives what the whole gives, however the rows are divided. */
+    record Phases(Wrap partial, Wrap merge) {}
+
+    List<Operator> all() {
+        return List.copyOf(operators);
+    }
+
+    String newColumn() {
+        return COLUMN + ++columnIds;
+    }
+
+    /** Whether a name is a column's id, and not a lambda's parameter. */
+    static boolean isColumn(String name) {
+        return name.startsWith(COLUMN);
+    }
+
+    void startStep(String name) {
+        step = name;
+        firstOfStep = operators.size();
+    }
+
+    /** Forgets the operators of the current step. */
+    void restartStep() {
+        operators.subList(firstOfStep, operators.size()).clear();
+    }
+
+    /** Adds an operator that has no feeds, and gives its id. */
+    int addLeaf(Outline.Kind kind, Wrap select, Body body) {
+        int id = operators.size();
+        operators.add(new Operator(id, step, kind, List.of(), select.over(Operator.input(id)), null, body));
+        return id;
+    }
+
+    /** Adds an operator over a flow, whose tail runs before the exchange, and gives its id. */
+    int add(Flow input, Primitive primitive, Body body) {
+        Phases phases = primitive.phases();
+        List<Feed> feeds = new ArrayList<>();
+        for (Flow.Branch branch : input.pushed().branches()) {
+            String sql = branch.select().over(Operator.relation(branch.operator()));
+            String partial = phases == null ? null : phases.partial().around(sql);
+            feeds.add(new Feed(++linkIds, branch.operator(), primitive.spread(), sql, partial));
+        }
+        int id = operators.size();
+        String from = Operator.input(id);
+        String merge = phases == null ? null : phases.merge().over(from);
+        operators.add(new Operator(id, step, primitive.kind(), feeds, primitive.whole().over(from), merge, body));
+        return id;
+    }
+
+    /** Adds an operator that gives these columns in this order. */
+    Flow apply(Flow input, Primitive primitive, List<String> columns, List<SortKey> order) {
+        int id = add(input, primitive, new Body.Query());
+        return Flow.of(id, columns, order, primitive.whole().around(input.probe()));
+    }
+
+    /** Gives the flow's tail an operator to run in: the step's last one if that is all it reads, or else a new one. */
+    Flow settle(Flow flow, Outline.Kind kind) {
+        int last = operators.size() - 1;
+        if (last >= firstOfStep && flow.branches().equals(List.of(new Flow.Branch(last, Wrap.NONE)))) {
+            Operator operator = operators.get(last);
+            String merge = operator.mergeSql() == null ? null : flow.tail().around(operator.mergeSql());
+            operators.set(
+                    last,
+                    new Operator(
+                            last, step, operator.kind(), operator.feeds(), flow.tail().around(operator.sql()), merge, operator.body()));
+            return Flow.of(last, flow.columns(), flow.order(), flow.probe());
+        }
+        Flow before = new Flow(flow.branches(), flow.spread(), Wrap.NONE, flow.columns(), flow.order(), flow.probe());
+        int id = add(before, new Primitive(kind, flow.spread(), flow.tail(), null), new Body.Query());
+        return Flow.of(id, flow.columns(), flow.order(), flow.probe());
+    }
+
+    /** Carries out a keyBy or a rebalance above a primitive that would otherwise do its row-wise work before it. */
+    Flow honourSpread(Flow flow) {
+        return flow.spread().equals(Spread.ANY) ? flow : settle(flow, Outline.Kind.SELECT);
+    }
+}

@@ -1,0 +1,70 @@
+package dev.dataflow.runner.analyse;
+
+import dev.dataflow.runner.sink.FileFormat;
+import dev.dataflow.runner.sink.SinkTarget;
+import dev.dataflow.runner.sink.TakenRows;
+
+import dev.dataflow.model.plan.Assignment;
+import dev.dataflow.model.plan.Outline;
+import dev.dataflow.model.spec.Operation;
+import dev.dataflow.runner.duckdb.Column;
+import dev.dataflow.runner.duckdb.Database;
+import dev.dataflow.runner.duckdb.Sql;
+import dev.dataflow.runner.duckdb.SqlTree;
+import dev.dataflow.runner.program.Body;
+import dev.dataflow.runner.program.Spread;
+import dev.dataflow.runner.step.BoundStep;
+import java.util.List;
+import java.util.Map;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+/** The operators of write and take steps. They give the user's columns, in the order of a sort above them. */
+final class Sinks {
+    private final Operators operators;
+    private final Database database;
+    private final Map<String, SinkTarget> targets;
+    private final Assignment.ResultForm resultForm;
+
+    Sinks(Operators operators, Database database, Assignment.Plan plan, Map<String, SinkTarget> targets) {
+        this.operators = operators;
+        this.database = database;
+        this.targets = targets;
+        long takes = plan.pipeline().steps().stream()
+                .filter(step -> step.operation() == Operation.TAKE)
+                .count();
+        this.resultForm = new Assignment.ResultForm(
+                (int) (plan.results().maxBytes() / Math.max(1, takes)), plan.results().json());
+    }
+
+    PlanReader.Rows add(BoundStep step, PlanReader.Rows input) {
+        Flow flow = input.flow();
+        List<String> values = input.ids().values().stream().map(Sql::name).toList();
+        if (step.step().operation() == Operation.TAKE) {
+            Operators.Primitive first = Limiting.of(flow.order(), step.step().value(Integer.class), 0);
+            Wrap row = ordered(List.of(TakenRows.row(values, resultForm)), flow);
+            Operators.Phases phases = requireNonNull(first.phases());
+            operators.add(
+                    flow,
+                    new Operators.Primitive(
+                            Outline.Kind.SINK,
+                            first.spread(),
+                            first.whole().then(row),
+                            new Operators.Phases(phases.partial(), phases.merge().then(row))),
+                    new Body.Take(Column.names(step.columns()), resultForm));
+        } else {
+            SinkTarget target = requireNonNull(targets.get(step.name()));
+            List<String> stored = FileFormat.of(target.format()).selectList(values, step.columns(), new SqlTree(database));
+            Spread spread = flow.order().isEmpty() ? flow.spread() : Spread.inRanges(flow.order());
+            operators.add(
+                    flow, new Operators.Primitive(Outline.Kind.SINK, spread, ordered(stored, flow), null), new Body.Write(target));
+        }
+        return input;
+    }
+
+    /** The order's columns are qualified, since ORDER BY would otherwise prefer a user's column of the same name. */
+    private static Wrap ordered(List<String> items, Flow flow) {
+        String keys = flow.order().stream().map(key -> "sunk." + key.sql()).collect(joining(", "));
+        return from -> Sql.select(items, from + " AS sunk") + (keys.isEmpty() ? "" : " ORDER BY " + keys);
+    }
+}

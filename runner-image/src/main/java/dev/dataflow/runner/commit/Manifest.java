@@ -1,0 +1,47 @@
+package dev.dataflow.runner.commit;
+
+import dev.dataflow.model.report.Report;
+import dev.dataflow.model.report.Result;
+import dev.dataflow.runner.duckdb.Column;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * What one task has committed.
+ *
+ * @param commit the id of the attempt that won
+ * @param lineage for every stage that it was computed from, however indirectly, the digest of that stage's commits
+ * @param exchanges by link
+ * @param staged by write step
+ * @param results of take steps
+ */
+public record Manifest(
+        String commit,
+        Map<Integer, String> lineage,
+        Map<Integer, Partition> exchanges,
+        Map<String, DataFile> staged,
+        List<Result> results) {
+
+    /**
+     * What a task wrote for one link.
+     *
+     * @param files relative to the task's folder, by bucket; a bucket without rows may have none
+     * @param samples for a range exchange, evenly spaced sort keys, in hexadecimal
+     */
+    public record Partition(List<Column> schema, Map<Integer, DataFile> files, List<String> samples) {}
+
+    /** A file, and what it must hold. */
+    public record DataFile(String path, long rows, long bytes) {}
+
+    public Report.Committed report() {
+        List<DataFile> files = Stream.concat(
+                        exchanges.values().stream().flatMap(partition -> partition.files().values().stream()),
+                        staged.values().stream())
+                .toList();
+        return new Report.Committed(
+                files.stream().mapToLong(DataFile::rows).sum()
+                        + results.stream().mapToLong(result -> result.rows().size()).sum(),
+                files.stream().mapToLong(DataFile::bytes).sum());
+    }
+}

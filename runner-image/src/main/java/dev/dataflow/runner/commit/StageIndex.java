@@ -1,0 +1,62 @@
+package dev.dataflow.runner.commit;
+
+import dev.dataflow.model.Digest;
+import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.model.failure.Failure;
+import dev.dataflow.model.failure.FailureCode;
+import dev.dataflow.model.plan.StageOutput;
+import dev.dataflow.model.plan.TaskId;
+import dev.dataflow.runner.volume.Scratch;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import static java.util.stream.Collectors.joining;
+
+/**
+ * The manifests of all of a stage's tasks, in order. Its first reader commits it, so the others open one file.
+ *
+ * @param lineage that of its tasks, with the stage's own digest
+ */
+public record StageIndex(List<Manifest> tasks, Map<Integer, String> lineage) {
+    public static StageIndex of(StageOutput stage, Scratch scratch, Commits commits) {
+        Path name = scratch.index(stage.stage(), stage.newestGeneration());
+        return commits.find(name, StageIndex.class)
+                .orElseGet(() -> commits.commit(name, build(stage, scratch, commits), StageIndex.class));
+    }
+
+    private static StageIndex build(StageOutput stage, Scratch scratch, Commits commits) {
+        List<Manifest> tasks = new ArrayList<>();
+        for (int task = 0; task < stage.tasks(); task++) {
+            try {
+                tasks.add(commits.read(scratch.task(stage.stage(), stage.generation(task), task), Manifest.class));
+            } catch (UncheckedIOException e) {
+                throw new DataflowException(lost(new TaskId(stage.stage(), task), "its manifest cannot be read"));
+            }
+        }
+        Map<Integer, String> lineage = merge(tasks.stream().map(Manifest::lineage).toList());
+        lineage.put(stage.stage(), Digest.of(tasks.stream().map(Manifest::commit).collect(joining(","))));
+        return new StageIndex(tasks, lineage);
+    }
+
+    /** Puts lineages together, and refuses rows that were computed from two different outputs of one stage. */
+    public static Map<Integer, String> merge(List<Map<Integer, String>> lineages) {
+        Map<Integer, String> merged = new TreeMap<>();
+        for (Map<Integer, String> lineage : lineages) {
+            lineage.forEach((stage, digest) -> {
+                if (!merged.computeIfAbsent(stage, absent -> digest).equals(digest)) {
+                    throw new DataflowException(
+                            FailureCode.LINEAGE_MISMATCH,
+                            "its inputs were computed from different outputs of stage " + stage + "; run the job again");
+                }
+            });
+        }
+        return merged;
+    }
+
+    public static Failure lost(TaskId task, String why) {
+        return new Failure(FailureCode.EXCHANGE_LOST, null, "the output of " + task + " is lost: " + why, task);
+    }
+}

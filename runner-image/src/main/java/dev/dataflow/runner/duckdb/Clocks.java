@@ -1,0 +1,44 @@
+package dev.dataflow.runner.duckdb;
+
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
+
+/** Makes SQL's clock stand still, so that every task and every attempt of a run sees one time. */
+public final class Clocks {
+    private static final Map<String, String> TYPES = Map.of(
+            "now", "TIMESTAMPTZ",
+            "get_current_timestamp", "TIMESTAMPTZ",
+            "transaction_timestamp", "TIMESTAMPTZ",
+            "current_localtimestamp", "TIMESTAMP",
+            "current_date", "DATE",
+            "today", "DATE",
+            "get_current_time", "TIMETZ");
+
+    /** Matches the name of every function and macro that reads the clock, and more, which costs only time. */
+    private static final Pattern READS_CLOCK = Pattern.compile("(?i)now|current_|today|timestamp|localtime|ago|age");
+
+    private Clocks() {}
+
+    /** Whether the SQL may read the clock. */
+    public static boolean mayBeReadBy(String sql) {
+        return READS_CLOCK.matcher(sql).find();
+    }
+
+    /** Hides the built-in functions behind macros of the same names. */
+    public static void stop(Database database, String instant) {
+        String now = Sql.cast(Sql.text(instant), "TIMESTAMPTZ");
+        StringJoiner macros = new StringJoiner("; ");
+        TYPES.forEach((name, type) -> macros.add(macro(name, "() AS " + Sql.cast(now, type))));
+        macros.add(macro("current_localtime", "() AS " + Sql.cast(Sql.cast(now, "TIMESTAMP"), "TIME")));
+        macros.add(macro(
+                "age",
+                "(since) AS system.main.age(" + Sql.cast(Sql.cast(now, "DATE"), "TIMESTAMP")
+                        + ", since), (until, since) AS system.main.age(until, since)"));
+        database.execute(macros.toString());
+    }
+
+    private static String macro(String name, String definition) {
+        return "CREATE OR REPLACE TEMP MACRO " + Sql.name(name) + definition;
+    }
+}

@@ -1,0 +1,36 @@
+package dev.dataflow.runner.program;
+
+import dev.dataflow.runner.sink.SinkTarget;
+
+import com.fasterxml.jackson.annotation.JsonSubTypes;
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import dev.dataflow.model.plan.Assignment;
+import dev.dataflow.runner.duckdb.Column;
+import dev.dataflow.runner.source.Source;
+import java.util.List;
+
+/** What an operator has besides its SQL. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "body")
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = Body.Query.class, name = "query"),
+    @JsonSubTypes.Type(value = Body.Opaque.class, name = "opaque"),
+    @JsonSubTypes.Type(value = Body.Read.class, name = "read"),
+    @JsonSubTypes.Type(value = Body.Write.class, name = "write"),
+    @JsonSubTypes.Type(value = Body.Take.class, name = "take")
+})
+public sealed interface Body {
+    /** Nothing more. */
+    record Query() implements Body {}
+
+    /** The reason for which its SQL is not spread. */
+    record Opaque(String reason) implements Body {}
+
+    /** Its input is these columns of a source. */
+    record Read(Source source, List<Column> wanted) implements Body {}
+
+    /** Its rows go to files. */
+    record Write(SinkTarget target) implements Body {}
+
+    /** Its rows go to the report. */
+    record Take(List<String> columns, Assignment.ResultForm form) implements Body {}
+}

@@ -1,0 +1,34 @@
+package dev.dataflow.runner.program;
+
+import dev.dataflow.runner.sink.SinkTarget;
+
+import dev.dataflow.model.plan.Outline;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * All that a run computes.
+ *
+ * @param build the runner that made it; no other may run it, since hashes and aggregate states differ between builds
+ * @param now the instant that the run's SQL sees
+ * @param operators with their ids as positions
+ */
+public record Program(String build, String timeZone, String now, List<Operator> operators) {
+    public Outline outline() {
+        return new Outline(operators.stream().map(Operator::outline).toList());
+    }
+
+    public List<SinkTarget> sinks() {
+        return operators.stream()
+                .flatMap(operator -> operator.body() instanceof Body.Write write ? Stream.of(write.target()) : Stream.empty())
+                .toList();
+    }
+
+    /** The operator that a link leads to. */
+    public Operator consumerOf(int link) {
+        return operators.stream()
+                .filter(operator -> operator.feeds().stream().anyMatch(feed -> feed.link() == link))
+                .findFirst()
+                .orElseThrow();
+    }
+}

@@ -1,0 +1,152 @@
+package dev.dataflow.runner.publish;
+
+import dev.dataflow.runner.volume.Volume;
+
+import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.model.failure.FailureCode;
+import dev.dataflow.runner.commit.Commits;
+import dev.dataflow.runner.commit.Manifest;
+import dev.dataflow.runner.sink.SinkTarget;
+import dev.dataflow.runner.volume.Scratch;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
+
+/**
+ * Puts one sink's new output in place, by renames that any successor can carry on from.
+ *
+ * <p>Each rename has one end in the publisher's own numbered folder. A successor moves that folder's contents into its
+ * own and removes it, after which the old publisher can do nothing. (Renaming the folder would not fence it: an NFS
+ * client's handle follows a rename.) The new output's folder is made once, before the decision, and only ever moved,
+ * so the output is published exactly when no publisher holds it.
+ */
+final class Publisher {
+    private static final String NUMBERED = "publisher-";
+    private static final String NEW = "new";
+    private static final String OLD = "old-";
+    private static final String SUCCESS = "_SUCCESS";
+
+    private final Volume volume;
+    private final Verdict.Publication publication;
+    private final Path staging;
+    private final Path sink;
+    private final int number;
+    private final Path own;
+
+    private Publisher(Volume volume, Verdict.Publication publication, Path staging, int number) {
+        this.volume = volume;
+        this.publication = publication;
+        this.staging = staging;
+        this.sink = Path.of(publication.target().folder());
+        this.number = number;
+        this.own = staging.resolve(NUMBERED + number);
+    }
+
+    /** Makes the folder that will become the sink, with the marker that says that it is whole. */
+    static Verdict.Publication prepare(SinkTarget target, List<Manifest.DataFile> files, Scratch scratch, Volume volume) {
+        Path prepared = new Commits(volume).begin(target.staging(scratch));
+        volume.write(volume.createFolders(prepared, prepared.resolve(NEW)).resolve(SUCCESS), "");
+        volume.sync(prepared);
+        volume.sync(target.staging(scratch));
+        return new Verdict.Publication(target, prepared.getFileName().toString(), files);
+    }
+
+    /** Fences every earlier publisher of the sink, and takes over what they had. */
+    static Publisher takeOver(Verdict.Publication publication, Scratch scratch, Volume volume) {
+        Path staging = publication.target().staging(scratch);
+        int number = numbers(staging, volume).max().orElse(0) + 1;
+        Publisher publisher = new Publisher(volume, publication, staging, number);
+        if (!volume.createFolder(publisher.own)) {
+            throw superseded();
+        }
+        publisher.requireLatest();
+        // Contents only ever move to a higher number, so going upwards misses nothing.
+        publisher.absorb(staging.resolve(publication.prepared()));
+        numbers(staging, volume)
+                .filter(earlier -> earlier < number)
+                .sorted()
+                .forEach(earlier -> publisher.absorb(staging.resolve(NUMBERED + earlier)));
+        return publisher;
+    }
+
+    /** Publishes, and says whether the write mode allowed it. */
+    boolean publish() {
+        boolean published = !volume.exists(own.resolve(NEW)) || place();
+        if (published && !publication.target().overwrites()) {
+            restoreHiddenFiles();
+        }
+        // What was found missing above may have been taken by a successor, and not published.
+        requireLatest();
+        return published;
+    }
+
+    private boolean place() {
+        Path output = own.resolve(NEW);
+        for (Manifest.DataFile file : publication.files()) {
+            Path staged = staging.resolve(file.path());
+            Path placed = output.resolve(staged.getFileName());
+            volume.tryRename(staged, placed, () -> false);
+            if (volume.size(placed) != file.bytes()) {
+                throw new DataflowException(FailureCode.STORAGE_ERROR, staged + " was lost while it was being published");
+            }
+        }
+        volume.sync(output);
+        Path parent = volume.createFolders(requireNonNull(sink.getRoot()), requireNonNull(sink.getParent()));
+        while (mayReplace()) {
+            if (volume.tryRename(output, sink, () -> volume.exists(sink))) {
+                volume.sync(parent);
+                return true;
+            }
+            if (mayReplace()) {
+                volume.tryRename(sink, own.resolve(OLD + Commits.newId()), () -> false);
+            }
+        }
+        return false;
+    }
+
+    /** Checks the write mode under the fence. Data that another job published just before it was moved goes back. */
+    private boolean mayReplace() {
+        if (publication.target().overwrites()) {
+            return true;
+        }
+        Optional<Path> taken = displaced().filter(old -> SinkTarget.holdsData(old, volume)).findFirst();
+        taken.ifPresent(old -> volume.rename(old, sink));
+        return taken.isEmpty() && !SinkTarget.holdsData(sink, volume);
+    }
+
+    /** A folder with only hidden files holds no data, but they are not ours to delete. */
+    private void restoreHiddenFiles() {
+        displaced().forEach(old -> volume.list(old).stream()
+                .filter(name -> !name.equals(SUCCESS))
+                .forEach(name -> volume.tryRename(old.resolve(name), sink.resolve(name), () -> false)));
+    }
+
+    private Stream<Path> displaced() {
+        return volume.list(own).stream().filter(name -> name.startsWith(OLD)).map(own::resolve);
+    }
+
+    private void absorb(Path earlier) {
+        while (!volume.remove(earlier)) {
+            volume.list(earlier).forEach(name -> volume.tryRename(earlier.resolve(name), own.resolve(name), () -> false));
+        }
+    }
+
+    private void requireLatest() {
+        if (numbers(staging, volume).max().orElse(0) != number) {
+            throw superseded();
+        }
+    }
+
+    private static IntStream numbers(Path staging, Volume volume) {
+        return volume.list(staging).stream()
+                .filter(name -> name.startsWith(NUMBERED))
+                .mapToInt(name -> Integer.parseInt(name.substring(NUMBERED.length())));
+    }
+
+    private static DataflowException superseded() {
+        return new DataflowException(FailureCode.STORAGE_ERROR, "another attempt has taken over the publishing");
+    }
+}

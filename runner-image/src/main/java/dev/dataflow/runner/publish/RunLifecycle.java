@@ -1,0 +1,150 @@
+package dev.dataflow.runner.publish;
+
+import dev.dataflow.runner.volume.Volume;
+
+import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.model.failure.FailureCode;
+import dev.dataflow.model.plan.TaskId;
+import dev.dataflow.model.report.Report;
+import dev.dataflow.runner.commit.Commits;
+import dev.dataflow.runner.commit.Manifest;
+import dev.dataflow.runner.commit.StageIndex;
+import dev.dataflow.runner.sink.SinkTarget;
+import dev.dataflow.runner.volume.Scratch;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Opens a run's folders, and brings a run to its outcome. */
+public final class RunLifecycle {
+    private final Volume volume;
+    private final Commits commits;
+    private final Scratch scratch;
+
+    /** The folders whose {@code .dataflow} holds staged files of the run. */
+    record StagingRoots(List<String> roots) {}
+
+    public RunLifecycle(Volume volume, Scratch scratch) {
+        this.volume = volume;
+        this.commits = new Commits(volume);
+        this.scratch = scratch;
+    }
+
+    /** The run's outcome, if it has been decided; what is left to do for that is done first. */
+    public Optional<Report> concluded() {
+        return commits.find(scratch.decision(), Verdict.class).map(this::conclude);
+    }
+
+    /** The run's outcome, if it has one already. */
+    public Optional<Report> outcome() {
+        return commits.find(scratch.outcome(), Report.class);
+    }
+
+    /** Makes the run's folder, and checks that the volume has what commits rest on. */
+    public void open() {
+        volume.createFolders(scratch.root(), scratch.runFolder());
+        Path probe = scratch.runFolder().resolve("probe-" + Commits.newId());
+        commits.commit(probe, "first", String.class);
+        if (!commits.commit(probe, "second", String.class).equals("first")) {
+            throw new DataflowException(
+                    FailureCode.VOLUME_UNUSABLE,
+                    "the volume lets a folder be renamed onto one that holds files, so it cannot tell which attempt was"
+                            + " first; use a POSIX file system such as NFS, not a mounted object store");
+        }
+    }
+
+    /** Makes the sinks' staging folders, after recording where they are, so that a clean-up finds them. */
+    public void openStaging(List<SinkTarget> sinks) {
+        List<String> roots = sinks.stream().map(SinkTarget::stagingRoot).distinct().toList();
+        commits.commit(scratch.sinks(), new StagingRoots(roots), StagingRoots.class);
+        sinks.forEach(sink -> volume.createFolders(Path.of(sink.stagingRoot()), sink.staging(scratch)));
+    }
+
+    /**
+     * Checks every sink, decides to publish, and does so.
+     *
+     * @param tasks the manifests of the tasks that ran sinks, in order
+     */
+    public Report publish(List<SinkTarget> sinks, Map<TaskId, Manifest> tasks) {
+        List<Verdict.Publication> publications = new ArrayList<>();
+        for (SinkTarget sink : sinks) {
+            List<Manifest.DataFile> files = files(sink, tasks);
+            sink.checkMode(files.get(0).rows() > 0, volume);
+            publications.add(Publisher.prepare(sink, files, scratch, volume));
+        }
+        List<Report.Committed> totals = tasks.values().stream().map(Manifest::report).toList();
+        Report published = new Report.Published(
+                totals.stream().mapToLong(Report.Committed::rows).sum(),
+                totals.stream().mapToLong(Report.Committed::bytes).sum(),
+                tasks.values().stream().flatMap(task -> task.results().stream()).toList());
+        return conclude(commits.commit(scratch.decision(), new Verdict(publications, published), Verdict.class));
+    }
+
+    /** A sink's files that have rows; if none has, one that keeps its columns. */
+    private List<Manifest.DataFile> files(SinkTarget sink, Map<TaskId, Manifest> tasks) {
+        List<Manifest.DataFile> files = new ArrayList<>();
+        tasks.forEach((task, manifest) -> {
+            Manifest.DataFile file = manifest.staged().get(sink.step());
+            if (file != null) {
+                if (volume.size(sink.staging(scratch).resolve(file.path())) != file.bytes()) {
+                    throw new DataflowException(StageIndex.lost(task, "its file for " + sink.spec().path() + " is gone or damaged"));
+                }
+                files.add(file);
+            }
+        });
+        List<Manifest.DataFile> withRows = files.stream().filter(file -> file.rows() > 0).toList();
+        return withRows.isEmpty() ? files.subList(0, 1) : withRows;
+    }
+
+    /** Ends every earlier run of the job: one that has decided to publish is completed, and no other ever will. */
+    public void settleEarlierRuns() {
+        if (scratch.run() > 1) {
+            volume.createFolders(scratch.root(), scratch.jobFolder());
+        }
+        Set<String> present = Set.copyOf(volume.list(scratch.jobFolder()));
+        for (int run = 1; run < scratch.run(); run++) {
+            Scratch earlier = scratch.ofRun(run);
+            if (!present.contains(earlier.outcome().getFileName().toString())
+                    || present.contains(earlier.runFolder().getFileName().toString())) {
+                new RunLifecycle(volume, earlier)
+                        .conclude(commits.commit(earlier.decision(), Verdict.abort(), Verdict.class));
+            }
+        }
+    }
+
+    private Report conclude(Verdict decision) {
+        Report outcome = outcome().orElseGet(() -> commits.commit(scratch.outcome(), carryOut(decision), Report.class));
+        removeScratch();
+        return outcome;
+    }
+
+    private Report carryOut(Verdict decision) {
+        Report report = decision.report();
+        for (Verdict.Publication publication : decision.sinks()) {
+            Publisher publisher = Publisher.takeOver(publication, scratch, volume);
+            // Once there is an outcome, the staging folder is being removed, and what it lacks proves nothing.
+            if (outcome().isEmpty() && !publisher.publish()) {
+                report = new Report.Failed(publication.target().conflict());
+            }
+        }
+        return report;
+    }
+
+    private void removeScratch() {
+        // An empty folder is what an interrupted removal leaves, after it has dealt with these.
+        List<String> roots = volume.list(scratch.sinks()).isEmpty()
+                ? List.of()
+                : commits.read(scratch.sinks(), StagingRoots.class).roots();
+        for (String root : roots) {
+            Scratch elsewhere = scratch.under(Path.of(root));
+            if (!elsewhere.equals(scratch)) {
+                volume.removeTree(elsewhere.runFolder());
+                volume.remove(elsewhere.jobFolder());
+            }
+        }
+        volume.removeTree(scratch.runFolder());
+    }
+}

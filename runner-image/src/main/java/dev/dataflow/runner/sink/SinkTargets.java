@@ -1,0 +1,87 @@
+package dev.dataflow.runner.sink;
+
+import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.model.plan.Pipeline;
+import dev.dataflow.model.plan.PipelineStep;
+import dev.dataflow.model.spec.Operation;
+import dev.dataflow.model.spec.Write;
+import dev.dataflow.runner.volume.DataPaths;
+import dev.dataflow.runner.volume.Scratch;
+import dev.dataflow.runner.volume.StorageFailures;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+/** Resolves a pipeline's write steps, and refuses before any work those that could destroy something. */
+public final class SinkTargets {
+    private SinkTargets() {}
+
+    /** Gives the targets by step. */
+    public static Map<String, SinkTarget> resolve(Pipeline pipeline, DataPaths paths, Path scratchRoot) {
+        Map<String, SinkTarget> targets = new LinkedHashMap<>();
+        for (PipelineStep step : pipeline.steps()) {
+            if (step.operation() == Operation.WRITE) {
+                SinkTarget target = DataflowException.inStep(step.name(), () -> {
+                    try {
+                        return resolve(step, paths, scratchRoot.toRealPath());
+                    } catch (IOException e) {
+                        throw new DataflowException(StorageFailures.of(new UncheckedIOException(e)));
+                    }
+                });
+                targets.values().forEach(other -> refuseOverlap(target, other));
+                targets.put(step.name(), target);
+            }
+        }
+        return targets;
+    }
+
+    private static SinkTarget resolve(PipelineStep step, DataPaths paths, Path scratchRoot) throws IOException {
+        Write spec = step.value(Write.class);
+        Path written = paths.resolve(spec.path());
+        Path existing = written;
+        while (!Files.exists(existing)) {
+            existing = requireNonNull(existing.getParent());
+        }
+        Path real = existing.toRealPath();
+        Path folder = real.resolve(existing.relativize(written));
+        Path parent = folder.equals(real) ? requireNonNullElse(real.getParent(), real) : real;
+        boolean besideScratch = Files.getFileStore(parent).equals(Files.getFileStore(scratchRoot));
+        SinkTarget target = new SinkTarget(step.name(), spec, folder.toString(), (besideScratch ? scratchRoot : parent).toString());
+        List<Path> volumes = new ArrayList<>(paths.mounts());
+        volumes.add(paths.root().toRealPath());
+        String objection = null;
+        if (!Files.isDirectory(real) || (Files.isSymbolicLink(written) && !Files.exists(written))) {
+            objection = "cannot be a folder, since " + paths.show(Files.isDirectory(real) ? written : existing) + " is a file";
+        } else if (volumes.stream().anyMatch(root -> root.startsWith(folder))
+                || !Files.getFileStore(real).equals(Files.getFileStore(parent))) {
+            objection = "is or holds the root of a volume; write to a folder in it";
+        } else if (volumes.stream().noneMatch(folder::startsWith)) {
+            objection = "leads out of its volume through a link";
+        } else if ((folder + "/").contains("/" + Scratch.FOLDER + "/") || Files.exists(folder.resolve(Scratch.FOLDER))) {
+            objection = "is in or holds " + Scratch.FOLDER + ", where jobs keep their scratch files";
+        } else if (spec.path().matches("(?s).*[*?].*")) {
+            objection = "is a glob; write makes one folder";
+        } else if (!Files.isWritable(parent) || !Files.isWritable(real)) {
+            objection = "cannot be written: its volume is read-only, or the runner's user lacks permission";
+        }
+        if (objection != null) {
+            throw new DataflowException(target.refusal(objection));
+        }
+        return target;
+    }
+
+    private static void refuseOverlap(SinkTarget target, SinkTarget other) {
+        Path folder = Path.of(target.folder());
+        if (folder.startsWith(other.folder()) || Path.of(other.folder()).startsWith(folder)) {
+            throw new DataflowException(
+                    target.refusal("overlaps " + other.spec().path() + ", which step " + other.step() + " writes"));
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package dev.dataflow.runner.step;
+
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.model.failure.FailureCode;
+import dev.dataflow.runner.duckdb.Column;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The rules for a step's columns. Like DuckDB, they ignore the letter case of ASCII in names. */
+public final class Columns {
+    private static final Pattern EXACT_NUMBER = Pattern.compile("U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)|DECIMAL\\(\\d+,(\\d+)\\)");
+    private static final Set<String> FITS_DOUBLE =
+            Set.of("TINYINT", "UTINYINT", "SMALLINT", "USMALLINT", "INTEGER", "UINTEGER", "FLOAT");
+
+    private Columns() {}
+
+    static String key(Column column) {
+        char[] name = column.name().toCharArray();
+        for (int i = 0; i < name.length; i++) {
+            name[i] = name[i] < 128 ? Character.toLowerCase(name[i]) : name[i];
+        }
+        return new String(name);
+    }
+
+    /** For some positions among the wanted columns, the position of the offered column of that name. */
+    public static Map<Integer, Integer> positions(List<Column> wanted, BitSet some, List<Column> offered) {
+        Map<String, Integer> byName = new HashMap<>();
+        offered.forEach(column -> byName.put(key(column), byName.size()));
+        Map<Integer, Integer> positions = new TreeMap<>();
+        some.stream().forEach(index -> positions.put(index, requireNonNull(byName.get(key(wanted.get(index))))));
+        return positions;
+    }
+
+    static void refuseDuplicates(List<Column> columns) {
+        Set<String> seen = new HashSet<>();
+        for (Column column : columns) {
+            if (!seen.add(key(column))) {
+                throw new DataflowException(
+                        FailureCode.INVALID_SQL,
+                        "the column " + column.name() + " would come out twice; give one another name with AS");
+            }
+        }
+    }
+
+    /** Refuses a union unless every input has exactly the union's columns, in types that it holds without loss. */
+    static void requireAgreement(List<Column> union, List<BoundStep> inputs) {
+        for (BoundStep input : inputs) {
+            Map<String, String> types = input.columns().stream().collect(toMap(Columns::key, Column::type));
+            for (Column column : union) {
+                String type = types.get(key(column));
+                if (type == null) {
+                    throw new DataflowException(
+                            FailureCode.INVALID_SQL,
+                            "step " + input.name() + " has no column " + column.name()
+                                    + "; the steps of a union must have the same columns");
+                }
+                if (!widens(type, column.type())) {
+                    throw new DataflowException(
+                            FailureCode.INVALID_SQL,
+                            "the column " + column.name() + " is " + type + " in step " + input.name()
+                                    + ", but the union would make it " + column.type() + "; cast it to one type in each step");
+                }
+            }
+        }
+    }
+
+    private static boolean widens(String from, String to) {
+        Matcher narrow = EXACT_NUMBER.matcher(from);
+        Matcher wide = EXACT_NUMBER.matcher(to);
+        return from.equals(to)
+                || from.equals("\"NULL\"")
+                || (narrow.matches() && wide.matches() && scale(narrow) <= scale(wide))
+                || (to.equals("DOUBLE") && FITS_DOUBLE.contains(from));
+    }
+
+    private static int scale(Matcher number) {
+        return number.group(2) == null ? 0 : Integer.parseInt(number.group(2));
+    }
+}

@@ -1,0 +1,15 @@
+package dev.dataflow.runner.task;
+
+import dev.dataflow.runner.volume.Volume;
+
+import dev.dataflow.runner.duckdb.Budget;
+import java.nio.file.Path;
+
+/**
+ * Where attempts run: a pod, or the CLI's machine.
+ *
+ * @param data where relative paths start
+ * @param scratchRoot the folder that holds {@code .dataflow}
+ * @param onFirstQuery told when DuckDB has answered for the first time
+ */
+public record Host(Path data, Path scratchRoot, Volume volume, Budget budget, Runnable onFirstQuery) {}

@@ -1,0 +1,184 @@
+package dev.dataflow.runner.task;
+
+import dev.dataflow.runner.volume.Volume;
+
+import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.model.plan.Assignment;
+import dev.dataflow.model.plan.StageOutput;
+import dev.dataflow.model.plan.TaskId;
+import dev.dataflow.runner.commit.Commits;
+import dev.dataflow.runner.commit.Manifest;
+import dev.dataflow.runner.commit.StageIndex;
+import dev.dataflow.runner.duckdb.Clocks;
+import dev.dataflow.runner.duckdb.Database;
+import dev.dataflow.runner.duckdb.Sql;
+import dev.dataflow.runner.exchange.ExchangeReader;
+import dev.dataflow.runner.exchange.ExchangeWriter;
+import dev.dataflow.runner.program.Body;
+import dev.dataflow.runner.program.Feed;
+import dev.dataflow.runner.program.Operator;
+import dev.dataflow.runner.program.Program;
+import dev.dataflow.runner.sink.FileFormat;
+import dev.dataflow.runner.sink.SinkTarget;
+import dev.dataflow.runner.sink.TakenRows;
+import dev.dataflow.runner.source.Share;
+import dev.dataflow.runner.source.Source;
+import dev.dataflow.runner.volume.Scratch;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+/** Runs a chain of operators on one share of its inputs, and commits what it writes. */
+final class StageTask {
+    private final Database database;
+    private final Volume volume;
+    private final Commits commits;
+    private final Scratch scratch;
+    private final Program program;
+    private final Assignment.Compute work;
+    private final Relations relations;
+    private final List<Runnable> checks = new ArrayList<>();
+    private final Map<Integer, StageIndex> parents = new HashMap<>();
+
+    StageTask(Database database, Volume volume, Scratch scratch, Program program, Assignment.Compute work) {
+        this.database = database;
+        this.volume = volume;
+        this.commits = new Commits(volume);
+        this.scratch = scratch;
+        this.program = program;
+        this.work = work;
+        this.relations = new Relations(database);
+    }
+
+    /** Gives the task's committed manifest, which is another attempt's if that came first. */
+    Manifest run() {
+        Path name = scratch.task(work.task().stage(), work.generation(), work.task().index());
+        return commits.find(name, Manifest.class).orElseGet(() -> {
+            Path attempt = commits.begin(volume.createFolders(scratch.runFolder(), requireNonNull(name.getParent())));
+            return commits.commit(attempt, name, compute(attempt), Manifest.class);
+        });
+    }
+
+    private Manifest compute(Path attempt) {
+        for (Assignment.Input input : work.inputs()) {
+            parents.computeIfAbsent(input.producer().stage(), stage -> StageIndex.of(input.producer(), scratch, commits));
+        }
+        Manifest manifest = new Manifest(
+                attempt.getFileName().toString(),
+                StageIndex.merge(parents.values().stream().map(StageIndex::lineage).toList()),
+                new TreeMap<>(),
+                new TreeMap<>(),
+                new ArrayList<>());
+        for (int id : work.nodes()) {
+            runOperator(program.operators().get(id), manifest);
+        }
+        ExchangeWriter writer = new ExchangeWriter(database, volume, attempt);
+        for (Assignment.Output output : work.outputs()) {
+            Operator consumer = program.consumerOf(output.link());
+            Feed feed = consumer.feed(output.link());
+            Relations.Relation rows =
+                    new Relations.Relation(feed.exchangedSql(), List.of(Operator.relation(feed.from())), consumer.step());
+            manifest.exchanges().put(output.link(), relations.run(rows, query -> writer.write(query, output, feed.spread())));
+        }
+        checks.forEach(Runnable::run);
+        return manifest;
+    }
+
+    /** Runs a sink, and adds what it wrote to the manifest. Any other operator is only defined for its readers. */
+    private void runOperator(Operator operator, Manifest manifest) {
+        Relations.Relation rows = rowsOf(operator);
+        if (operator.body() instanceof Body.Write write) {
+            manifest.staged().put(operator.step(), relations.run(rows, query -> stage(write.target(), query)));
+        } else if (operator.body() instanceof Body.Take take) {
+            manifest.results().add(relations.run(
+                    rows, query -> TakenRows.read(operator.step(), take.columns(), take.form().maxBytes(), query, database)));
+        } else if (readers(operator) > 1 && !(operator.body() instanceof Body.Read)) {
+            // Pinned files give the same rows each time that they are read. No SQL is trusted to.
+            relations.materialise(Operator.relation(operator.id()), rows);
+        } else {
+            relations.define(Operator.relation(operator.id()), rows);
+        }
+    }
+
+    private long readers(Operator operator) {
+        return program.operators().stream()
+                .flatMap(reader -> reader.feeds().stream())
+                .filter(feed -> feed.from() == operator.id())
+                .count();
+    }
+
+    private Manifest.DataFile stage(SinkTarget target, String query) {
+        FileFormat format = FileFormat.of(target.format());
+        Path staging = target.staging(scratch);
+        Path folder = commits.begin(staging);
+        Manifest.DataFile file = format.write(query, folder.resolve(format.fileName(work.task().index())), staging, database, volume);
+        volume.sync(folder);
+        return file;
+    }
+
+    /** Defines an operator's input, and gives its own SELECT. */
+    private Relations.Relation rowsOf(Operator operator) {
+        String input = Operator.input(operator.id());
+        Map<Integer, Assignment.Input> exchanged = work.inputs().stream()
+                .filter(link -> operator.feeds().stream().anyMatch(feed -> feed.link() == link.link()))
+                .collect(toMap(Assignment.Input::link, link -> link, (one, other) -> one, TreeMap::new));
+        if (operator.body() instanceof Body.Read read) {
+            Source.Scan scan = DataflowException.inStep(operator.step(), () -> read.source().scan(database, read.wanted(), share()));
+            checks.add(() -> DataflowException.inStep(operator.step(), () -> {
+                scan.verify();
+                return scan;
+            }));
+            relations.define(input, new Relations.Relation(scan.query(), List.of(), operator.step(), scan::explain));
+        } else if (!operator.feeds().isEmpty()) {
+            defineFeeds(operator, exchanged);
+        }
+        if (operator.body() instanceof Body.Opaque) {
+            Clocks.stop(database, program.now());
+        }
+        boolean inPhases = !exchanged.isEmpty() && operator.mergeSql() != null;
+        return new Relations.Relation(inPhases ? requireNonNull(operator.mergeSql()) : operator.sql(), List.of(input), operator.step());
+    }
+
+    /** If any feed comes through an exchange, reduced, those from within this task are reduced alike. */
+    private void defineFeeds(Operator operator, Map<Integer, Assignment.Input> exchanged) {
+        ExchangeReader reader = new ExchangeReader(
+                volume, share(), exchanged.values().stream().flatMap(this::written).toList());
+        List<String> links = new ArrayList<>();
+        for (Feed feed : operator.feeds()) {
+            String name = Sql.name("#link" + feed.link());
+            links.add(name);
+            relations.define(
+                    name,
+                    exchanged.containsKey(feed.link())
+                            ? new Relations.Relation(reader.query(feed.link()), List.of(), operator.step(), reader::explain)
+                            : new Relations.Relation(
+                                    exchanged.isEmpty() ? feed.sql() : feed.exchangedSql(),
+                                    List.of(Operator.relation(feed.from())),
+                                    operator.step()));
+        }
+        String union = Sql.unionAll(links.stream().map(link -> "SELECT * FROM " + link).toList());
+        relations.define(Operator.input(operator.id()), new Relations.Relation(union, links, operator.step()));
+    }
+
+    private Stream<ExchangeReader.Written> written(Assignment.Input input) {
+        StageOutput stage = input.producer();
+        List<Manifest> tasks = requireNonNull(parents.get(stage.stage())).tasks();
+        return IntStream.range(0, stage.tasks())
+                .mapToObj(task -> new ExchangeReader.Written(
+                        input,
+                        new TaskId(stage.stage(), task),
+                        scratch.task(stage.stage(), stage.generation(task), task),
+                        requireNonNull(tasks.get(task).exchanges().get(input.link()))));
+    }
+
+    private Share share() {
+        return new Share(work.task().index(), work.tasks());
+    }
+}
