@@ -306,5 +306,12 @@
         </plugins>
       </build>
     </profile>
+    <!-- The benchmarks, which e2e/bench builds. They stand apart so that no other build downloads Spark. -->
+    <profile>
+      <id>bench</id>
+      <modules>
+        <module>e2e/benchmarks</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

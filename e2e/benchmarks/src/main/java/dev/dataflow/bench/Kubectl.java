@@ -1,0 +1,29 @@
+package dev.dataflow.bench;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+
+/** kubectl, held to one configuration so that it can never fall back on the user's own. */
+record Kubectl(Path config) {
+    /** Where the test cluster has its claim. */
+    static final String NAMESPACE = "default";
+
+    void run(String... arguments) throws IOException, InterruptedException {
+        new Command("kubectl " + arguments[0], command(arguments), Path.of(".")).run();
+    }
+
+    Process start(String... arguments) throws IOException {
+        return new ProcessBuilder(command(arguments))
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+    }
+
+    private List<String> command(String... arguments) {
+        List<String> command =
+                new ArrayList<>(List.of("kubectl", "--kubeconfig", config.toString(), "--namespace", NAMESPACE));
+        command.addAll(List.of(arguments));
+        return command;
+    }
+}

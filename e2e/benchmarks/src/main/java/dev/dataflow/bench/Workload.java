@@ -1,0 +1,18 @@
+package dev.dataflow.bench;
+
+import java.util.List;
+
+/**
+ * One computation, written for each engine.
+ *
+ * @param sorted whether the order of the rows is part of the answer
+ * @param partitionBy the columns by which the output is split into folders
+ */
+record Workload(
+        String name,
+        List<Input> inputs,
+        boolean sorted,
+        List<String> partitionBy,
+        JobTemplate job,
+        String duckDbQuery,
+        String sparkQuery) {}

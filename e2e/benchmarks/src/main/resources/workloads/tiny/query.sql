@@ -1,0 +1,3 @@
+SELECT id % 10 AS digit, count(*) AS total, max(id) AS largest
+FROM range(1000) AS numbers(id)
+GROUP BY id % 10

@@ -1,0 +1,3 @@
+# What a job costs before it does any work.
+inputs: []
+sorted: false

@@ -1,0 +1,3 @@
+# The words of the orders' comments, most frequent first.
+inputs: [orders]
+sorted: true
