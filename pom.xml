@@ -166,6 +166,13 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+          <configuration>
+            <archive>
+              <manifest>
+                <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+              </manifest>
+            </archive>
+          </configuration>
         </plugin>
         <plugin>
           <artifactId>maven-dependency-plugin</artifactId>
@@ -196,6 +203,9 @@
             <containerizingMode>packaged</containerizingMode>
             <container>
               <user>65532:65532</user>
+              <environment>
+                <LC_ALL>C.UTF-8</LC_ALL>
+              </environment>
             </container>
             <outputPaths>
               <tar>${project.build.directory}/image.tar</tar>

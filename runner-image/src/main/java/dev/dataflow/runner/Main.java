@@ -1,6 +1,6 @@
 package dev.dataflow.runner;
 
-import dev.dataflow.runner.volume.Volume;
+import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.model.Json;
 import dev.dataflow.model.plan.Assignment;
@@ -10,74 +10,57 @@ import dev.dataflow.runner.duckdb.Budget;
 import dev.dataflow.runner.task.Attempt;
 import dev.dataflow.runner.task.Host;
 import dev.dataflow.runner.volume.Scratch;
+import dev.dataflow.runner.volume.Volume;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.atomic.AtomicBoolean;
-import static java.util.Objects.requireNonNull;
-
-import java.lang.management.ManagementFactory;
+import java.util.concurrent.CompletableFuture;
 
 /** A runner's pod: one attempt, from the assignment in its environment to its termination message. */
 public final class Main {
-    /** DuckDB's parser and binder recurse on the calling thread, once for each step of a chain. */
-    public static final long STACK_BYTES = 256L << 20;
-
     private final StringBuffer log = new StringBuffer();
 
-    private Main() {}
+    Main() {}
 
-    /** Takes the shared volume's folder and the file for the termination message, or by default those of a pod. */
-    public static void main(String[] args) throws InterruptedException {
-        Path data = Path.of(args.length > 0 ? args[0] : Assignment.DATA_MOUNT);
-        Path terminationLog = Path.of(args.length > 1 ? args[1] : "/dev/termination-log");
-        new Main().run(data, terminationLog, assignment());
+    public static void main(String[] args) {
+        Report report = new Main().run(Path.of(Assignment.DATA_MOUNT), Path.of("/dev/termination-log"), assignment());
+        System.exit(report instanceof Report.Failed ? 1 : 0);
     }
 
-    private static Assignment assignment() {
+    private static String assignment() {
         StringBuilder json = new StringBuilder();
         for (int part = 0; System.getenv(Assignment.VARIABLE + part) != null; part++) {
             json.append(System.getenv(Assignment.VARIABLE + part));
         }
-        return Json.read(json.toString(), Assignment.class);
+        return json.toString();
     }
 
-    private void run(Path data, Path terminationLog, Assignment assignment) throws InterruptedException {
+    Report run(Path data, Path terminationLog, String assignmentJson) {
+        Assignment assignment = Json.read(assignmentJson, Assignment.class);
         Budget budget = Budget.share(1, Path.of(System.getProperty("java.io.tmpdir"), "spill"));
-        Runnable onFirstQuery = () -> say("first query after " + ManagementFactory.getRuntimeMXBean().getUptime() + " ms");
+        Runnable onFirstQuery = () ->
+                say("first query after " + ManagementFactory.getRuntimeMXBean().getUptime() + " ms");
         Volume volume = new Volume();
         Attempt attempt = new Attempt(new Host(data, data, volume, budget, onFirstQuery), assignment);
-        AtomicBoolean succeeded = new AtomicBoolean();
-        Thread worker = new Thread(
-                null,
+        CompletableFuture<Report> delivered = CompletableFuture.supplyAsync(
                 () -> {
                     Report report = attempt.run(this::trace);
-                    succeeded.set(!(report instanceof Report.Failed));
-                    say(report instanceof Report.Failed failed ? "failed: " + failed.failure().message() : "done");
+                    say(
+                            report instanceof Report.Failed failed
+                                    ? "failed: " + failed.failure().message()
+                                    : "done");
                     keepLog(new Scratch(data, assignment.job(), assignment.run()), assignment.attempt(), volume);
                     deliver(ReportWire.of(report), terminationLog);
+                    return report;
                 },
-                "task",
-                STACK_BYTES);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(attempt, worker)));
-        worker.start();
-        worker.join();
-        System.exit(succeeded.get() ? 0 : 1);
-    }
-
-    /** A pod that is told to end gives up its query, but finishes publishing if that has begun. */
-    private static void stop(Attempt attempt, Thread worker) {
-        try {
-            while (worker.isAlive()) {
-                attempt.stop();
-                worker.join(100);
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+                task -> new Thread(null, task, "task", Attempt.STACK_BYTES).start());
+        // A pod that is told to end gives up its query, but finishes publishing if that has begun.
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> attempt.stopAndAwait(delivered)));
+        return delivered.join();
     }
 
     private static void deliver(ReportWire wire, Path terminationLog) {

@@ -2,7 +2,6 @@ package dev.dataflow.resources;
 
 import dev.dataflow.model.spec.JobSpec;
 import dev.dataflow.model.status.JobStatus;
-
 import io.fabric8.kubernetes.api.model.Namespaced;
 import io.fabric8.kubernetes.client.CustomResource;
 import io.fabric8.kubernetes.model.annotation.Group;

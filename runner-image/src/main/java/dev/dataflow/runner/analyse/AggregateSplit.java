@@ -38,12 +38,26 @@ record AggregateSplit(String partial, String merge) {
 
     /** Functions whose exported states are tested to merge after a trip through Parquet. */
     static final Set<String> BY_STATE = Set.of(
-            "avg", "mean", "stddev", "stddev_pop", "stddev_samp", "variance", "var_pop", "var_samp", "covar_pop",
-            "covar_samp", "corr", "arg_min", "arg_max", "min_by", "max_by", "approx_count_distinct");
+            "avg",
+            "mean",
+            "stddev",
+            "stddev_pop",
+            "stddev_samp",
+            "variance",
+            "var_pop",
+            "var_samp",
+            "covar_pop",
+            "covar_samp",
+            "corr",
+            "arg_min",
+            "arg_max",
+            "min_by",
+            "max_by",
+            "approx_count_distinct");
 
     /** Types that a state may hold: Parquet keeps each as it is. */
-    private static final Pattern PLAIN =
-            Pattern.compile("U?(TINYINT|SMALLINT|INTEGER|BIGINT)|DECIMAL\\((\\d|1[0-8]),\\d+\\)|FLOAT|DOUBLE|VARCHAR|DATE|TIMESTAMP");
+    private static final Pattern PLAIN = Pattern.compile(
+            "U?(TINYINT|SMALLINT|INTEGER|BIGINT)|DECIMAL\\((\\d|1[0-8]),\\d+\\)|FLOAT|DOUBLE|VARCHAR|DATE|TIMESTAMP");
 
     private static final Pattern EXACT = Pattern.compile(".*INT.*|DECIMAL.*");
 
@@ -63,14 +77,17 @@ record AggregateSplit(String partial, String merge) {
         }
         SqlTree trees = new SqlTree(database);
         if (BY_VALUE.containsKey(function)) {
-            return Optional.of(new AggregateSplit(trees.print(call), BY_VALUE.get(function).formatted(column)));
+            return Optional.of(
+                    new AggregateSplit(trees.print(call), BY_VALUE.get(function).formatted(column)));
         }
         if (!BY_STATE.contains(function)) {
             return Optional.empty();
         }
         List<String> types = database
                 .describe(Sql.select(
-                        arguments.stream().map(argument -> trees.print(argument.path("expression"))).toList(),
+                        arguments.stream()
+                                .map(argument -> trees.print(argument.path("expression")))
+                                .toList(),
                         "(" + probe + ")"))
                 .stream()
                 .map(Column::type)
@@ -87,13 +104,16 @@ record AggregateSplit(String partial, String merge) {
         }
         // An exact average sums into a HUGEINT, which Parquet would round. Sums of these types fit a DECIMAL.
         String partial = average && !first.equals("DOUBLE")
-                ? Sql.cast(Sql.cast(state, "STRUCT(count UBIGINT, value HUGEINT)"), "STRUCT(count UBIGINT, value DECIMAL(38, 0))")
+                ? Sql.cast(
+                        Sql.cast(state, "STRUCT(count UBIGINT, value HUGEINT)"),
+                        "STRUCT(count UBIGINT, value DECIMAL(38, 0))")
                 : state;
         List<Column> arguments = IntStream.range(0, types.size())
                 .mapToObj(index -> new Column("a" + index, types.get(index)))
                 .toList();
         String model = "(SELECT " + function + "(" + Sql.names(Column.names(arguments)) + ") EXPORT_STATE FROM ("
                 + Sql.empty(arguments) + "))";
-        return Optional.of(new AggregateSplit(partial, "finalize(combine_aggr(cast_to_type(" + column + ", " + model + ")))"));
+        return Optional.of(
+                new AggregateSplit(partial, "finalize(combine_aggr(cast_to_type(" + column + ", " + model + ")))"));
     }
 }

@@ -36,7 +36,8 @@ final class Aggregates {
     /** Computes a SELECT's groups and aggregates, and leaves references to their columns in their places. */
     Flow read(Flow input, ObjectNode select, boolean grouped) {
         List<ObjectNode> calls = SqlTree.objects(select).stream()
-                .filter(node -> SqlTree.is(node, "FUNCTION") && isAggregate(node.path("function_name").asText()))
+                .filter(node -> SqlTree.is(node, "FUNCTION")
+                        && isAggregate(node.path("function_name").asText()))
                 .toList();
         if (calls.isEmpty() && !grouped) {
             return input;
@@ -58,8 +59,8 @@ final class Aggregates {
     private boolean isAggregate(String function) {
         synchronized (FUNCTIONS) {
             if (FUNCTIONS.isEmpty()) {
-                FUNCTIONS.addAll(
-                        database.strings("SELECT function_name FROM duckdb_functions() WHERE function_type = 'aggregate'"));
+                FUNCTIONS.addAll(database.strings(
+                        "SELECT function_name FROM duckdb_functions() WHERE function_type = 'aggregate'"));
             }
         }
         return FUNCTIONS.contains(function);
@@ -73,7 +74,8 @@ final class Aggregates {
             Orders.write(order, call.withObjectProperty("order_bys").putArray("orders"));
         }
         SqlTree.objects(call).stream()
-                .filter(node -> SqlTree.is(node, "COLUMN_REF") && Operators.isColumn(Scope.path(node).get(0)))
+                .filter(node -> SqlTree.is(node, "COLUMN_REF")
+                        && Operators.isColumn(Scope.path(node).get(0)))
                 .forEach(arguments::add);
     }
 
@@ -103,7 +105,8 @@ final class Aggregates {
     }
 
     private static Wrap groupBy(List<String> keys, List<String> calls) {
-        List<String> items = Stream.concat(keys.stream().map(Sql::name), calls.stream()).toList();
+        List<String> items =
+                Stream.concat(keys.stream().map(Sql::name), calls.stream()).toList();
         return from -> Sql.select(items, from) + " GROUP BY " + (keys.isEmpty() ? "()" : Sql.names(keys));
     }
 }

@@ -1,6 +1,6 @@
 package dev.dataflow.runner.analyse;
 
-import dev.dataflow.runner.sink.SinkTarget;
+import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.Outline;
@@ -10,6 +10,7 @@ import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.program.Body;
 import dev.dataflow.runner.program.Operator;
 import dev.dataflow.runner.program.Spread;
+import dev.dataflow.runner.sink.SinkTarget;
 import dev.dataflow.runner.step.Binder;
 import dev.dataflow.runner.step.BoundStep;
 import dev.dataflow.runner.step.Columns;
@@ -23,7 +24,6 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Function;
-import static java.util.Objects.requireNonNull;
 
 /** Makes the operators of a pipeline. */
 public final class Analyser {
@@ -99,7 +99,9 @@ public final class Analyser {
                 .map(id -> Sql.as(Sql.name(step.columns().get(id.getKey()).name()), id.getValue()))
                 .toList();
         int operator = operators.addLeaf(
-                Outline.Kind.SOURCE, from -> Sql.select(items, from), new Body.Read(requireNonNull(step.source()), wanted));
+                Outline.Kind.SOURCE,
+                from -> Sql.select(items, from),
+                new Body.Read(requireNonNull(step.source()), wanted));
         return new PlanReader.Rows(Flow.of(operator, List.copyOf(ids.values()), List.of(), ""), ids);
     }
 
@@ -112,7 +114,8 @@ public final class Analyser {
     /** The rows of a step that has SQL, with its last row-wise work still to be given an operator. */
     private PlanReader.Rows select(BoundStep step) {
         Export export = demands.export(step);
-        Function<String, PlanReader.Rows> inputs = name -> input(name, requireNonNull(export.reads().get(name)));
+        Function<String, PlanReader.Rows> inputs =
+                name -> input(name, requireNonNull(export.reads().get(name)));
         PlanReader.Rows rows;
         try {
             if (export.tree() == null) {
@@ -136,7 +139,8 @@ public final class Analyser {
         if (!demands.isWrittenInOrder(step)) {
             return new PlanReader.Rows(operators.settle(flow, Outline.Kind.SORT), rows.ids());
         }
-        Operators.Primitive ranges = new Operators.Primitive(Outline.Kind.SORT, Spread.inRanges(flow.order()), Wrap.NONE, null);
+        Operators.Primitive ranges =
+                new Operators.Primitive(Outline.Kind.SORT, Spread.inRanges(flow.order()), Wrap.NONE, null);
         return new PlanReader.Rows(operators.apply(flow, ranges, flow.columns(), flow.order()), rows.ids());
     }
 
@@ -144,7 +148,9 @@ public final class Analyser {
         PlanReader.Rows rows = select(step);
         NavigableMap<Integer, String> ids = new TreeMap<>(rows.ids());
         List<String> keys = List.copyOf(ids.tailMap(step.columns().size()).values());
-        return new PlanReader.Rows(rows.flow().pushed().spreadAs(Spread.by(keys)), ids.headMap(step.columns().size()));
+        return new PlanReader.Rows(
+                rows.flow().pushed().spreadAs(Spread.by(keys)),
+                ids.headMap(step.columns().size()));
     }
 
     /** Each branch is brought to the union's columns in its own task. */
@@ -155,14 +161,24 @@ public final class Analyser {
         for (String name : step.inputs()) {
             PlanReader.Rows rows = requireNonNull(outputs.get(name));
             Map<String, String> casts = new LinkedHashMap<>();
-            Columns.positions(step.columns(), demands.columns(step), requireNonNull(steps.get(name)).columns())
+            Columns.positions(
+                            step.columns(),
+                            demands.columns(step),
+                            requireNonNull(steps.get(name)).columns())
                     .forEach((position, inInput) -> casts.put(
                             requireNonNull(ids.get(position)),
-                            Sql.cast(Sql.name(requireNonNull(rows.ids().get(inInput))), step.columns().get(position).type())));
-            branches.addAll(rows.flow().orderedBy(List.of()).project(List.of(), casts).pushed().branches());
+                            Sql.cast(
+                                    Sql.name(requireNonNull(rows.ids().get(inInput))),
+                                    step.columns().get(position).type())));
+            branches.addAll(rows.flow()
+                    .orderedBy(List.of())
+                    .project(List.of(), casts)
+                    .pushed()
+                    .branches());
             rebalanced |= !rows.flow().spread().equals(Spread.ANY);
         }
         Spread spread = rebalanced ? Spread.EVENLY : Spread.ANY;
-        return new PlanReader.Rows(new Flow(branches, spread, Wrap.NONE, List.copyOf(ids.values()), List.of(), ""), ids);
+        return new PlanReader.Rows(
+                new Flow(branches, spread, Wrap.NONE, List.copyOf(ids.values()), List.of(), ""), ids);
     }
 }

@@ -1,5 +1,7 @@
 package dev.dataflow.runner.analyse;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dataflow.model.spec.Operation;
 import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.duckdb.Database;
@@ -14,7 +16,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
 
 /** The backward pass: from the sinks up, what each step's readers need of it, and its plan for just that. */
 final class Demands {
@@ -32,12 +33,13 @@ final class Demands {
                 columns.put(step.name(), Export.all(step.columns().size()));
             }
             if (isRead(step)) {
-                Binder.inStep(step.name(), () -> reads(step, database)).forEach((input, needed) -> columns
-                        .computeIfAbsent(input, name -> new BitSet())
-                        .or(needed));
+                Binder.inStep(step.name(), () -> reads(step, database))
+                        .forEach((input, needed) -> columns.computeIfAbsent(input, name -> new BitSet())
+                                .or(needed));
             }
             Operation operation = step.step().operation();
-            if (operation == Operation.WRITE || (operation.role() == Operation.Role.ROW_WISE && isWrittenInOrder(step))) {
+            if (operation == Operation.WRITE
+                    || (operation.role() == Operation.Role.ROW_WISE && isWrittenInOrder(step))) {
                 writtenInOrder.addAll(step.inputs());
             }
         }
@@ -75,8 +77,10 @@ final class Demands {
         Map<String, BitSet> reads = new HashMap<>();
         for (String input : step.inputs()) {
             List<Column> offered = requireNonNull(steps.get(input)).columns();
-            reads.put(input, Columns.positions(step.columns(), needed, offered).values().stream()
-                    .collect(BitSet::new, BitSet::set, BitSet::or));
+            reads.put(
+                    input,
+                    Columns.positions(step.columns(), needed, offered).values().stream()
+                            .collect(BitSet::new, BitSet::set, BitSet::or));
         }
         return reads;
     }

@@ -1,5 +1,8 @@
 package dev.dataflow.runner.analyse;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.runner.duckdb.Database;
@@ -16,8 +19,6 @@ import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
 /**
  * A step's optimised plan.
@@ -33,8 +34,18 @@ record Export(List<Integer> outputs, String sql, @Nullable ObjectNode tree, Map<
      * on finding the stand-ins empty, or choose a shape that suits only one process. Tasks run with all of them.
      */
     private static final List<String> OPTIMISERS = List.of(
-            "expression_rewriter", "filter_pullup", "filter_pushdown", "cte_filter_pusher", "join_order", "deliminator",
-            "unused_columns", "column_lifetime", "build_side_probe_side", "top_n", "limit_pushdown", "cte_inlining",
+            "expression_rewriter",
+            "filter_pullup",
+            "filter_pushdown",
+            "cte_filter_pusher",
+            "join_order",
+            "deliminator",
+            "unused_columns",
+            "column_lifetime",
+            "build_side_probe_side",
+            "top_n",
+            "limit_pushdown",
+            "cte_inlining",
             "materialized_cte");
 
     /** Runs work with the database set up for exporting. */
@@ -52,11 +63,15 @@ record Export(List<Integer> outputs, String sql, @Nullable ObjectNode tree, Map<
         String sql = Sql.select(outputs.stream().map(index -> "#" + (index + 1)).toList(), "(" + step.sql() + ")");
         try {
             ObjectNode tree = new SqlTree(database)
-                    .parse(database.query("EXPLAIN (SQL) " + sql, row -> row.getString(2)).get(0));
+                    .parse(database.query("EXPLAIN (SQL) " + sql, row -> row.getString(2))
+                            .get(0));
             return new Export(outputs, sql, tree, scans(tree));
         } catch (QueryException | DataflowException notExported) {
             Map<String, BitSet> reads = new LinkedHashMap<>();
-            step.inputs().forEach(input -> reads.put(input, all(requireNonNull(steps.get(input)).columns().size())));
+            step.inputs()
+                    .forEach(input -> reads.put(
+                            input,
+                            all(requireNonNull(steps.get(input)).columns().size())));
             return new Export(outputs, sql, null, reads);
         }
     }

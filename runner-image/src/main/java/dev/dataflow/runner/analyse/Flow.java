@@ -42,14 +42,17 @@ record Flow(List<Branch> branches, Spread spread, Wrap tail, List<String> column
 
     /** Keeps some columns, and adds computed ones, given by id. */
     Flow project(Collection<String> kept, Map<String, String> computed) {
-        List<String> items = new ArrayList<>(Stream.concat(kept.stream(), order.stream().map(SortKey::column))
-                .distinct()
-                .map(Sql::name)
-                .toList());
+        List<String> items =
+                new ArrayList<>(Stream.concat(kept.stream(), order.stream().map(SortKey::column))
+                        .distinct()
+                        .map(Sql::name)
+                        .toList());
         computed.forEach((id, expression) -> items.add(Sql.as(expression, id)));
         return then(
                 from -> Sql.select(items, from),
-                Stream.concat(kept.stream(), computed.keySet().stream()).distinct().toList());
+                Stream.concat(kept.stream(), computed.keySet().stream())
+                        .distinct()
+                        .toList());
     }
 
     Flow keep(Collection<String> kept) {
@@ -75,7 +78,8 @@ record Flow(List<Branch> branches, Spread spread, Wrap tail, List<String> column
 
     /** Only these columns, cut before any exchange, with nothing of an earlier step in the probe. */
     Flow narrow(Map<String, String> typesById) {
-        Flow kept = keep(Stream.concat(typesById.keySet().stream(), spread.keys().stream()).toList())
+        Flow kept = keep(Stream.concat(typesById.keySet().stream(), spread.keys().stream())
+                        .toList())
                 .pushed();
         List<Column> typed = kept.carried().stream()
                 .map(id -> new Column(id, typesById.getOrDefault(id, "INTEGER")))

@@ -1,5 +1,7 @@
 package dev.dataflow.runner.analyse;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dataflow.model.plan.Outline;
 import dev.dataflow.model.spec.Operation;
@@ -17,7 +19,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import static java.util.Objects.requireNonNull;
 
 /** A step that is not spread: all its input is gathered, and one task runs its SQL as it stands. */
 final class OpaqueStep {
@@ -33,7 +34,8 @@ final class OpaqueStep {
 
     PlanReader.Rows add(BoundStep step, Export export, Function<String, PlanReader.Rows> inputs, String reason) {
         Map<Integer, String> ids = new TreeMap<>();
-        IntStream.range(0, Math.max(1, export.outputs().size())).forEach(index -> ids.put(index, operators.newColumn()));
+        IntStream.range(0, Math.max(1, export.outputs().size()))
+                .forEach(index -> ids.put(index, operators.newColumn()));
         List<String> columns = List.copyOf(ids.values());
         String result = "(" + sql(export) + ") AS result(" + Sql.names(columns) + ")";
         if (export.reads().isEmpty()) {
@@ -47,11 +49,14 @@ final class OpaqueStep {
         boolean ordered = operation == Operation.SORT || (!before.isEmpty() && operation != Operation.AGGREGATE);
         // Numbering the result keeps whatever order DuckDB gives it.
         List<SortKey> order = ordered ? List.of(new SortKey(operators.newColumn(), false, false)) : List.of();
-        String numbering = ordered ? ", " + Sql.as("row_number() OVER ()", order.get(0).column()) : "";
+        String numbering =
+                ordered ? ", " + Sql.as("row_number() OVER ()", order.get(0).column()) : "";
         Wrap sql = from -> "WITH " + Sql.name(BoundStep.standIn(name)) + " AS ("
                 + standIn(requireNonNull(steps.get(name)), input, from) + ") SELECT *" + numbering + " FROM " + result;
         int id = operators.add(
-                input.flow(), new Operators.Primitive(Outline.Kind.OPAQUE, Spread.GATHERED, sql, null), new Body.Opaque(reason));
+                input.flow(),
+                new Operators.Primitive(Outline.Kind.OPAQUE, Spread.GATHERED, sql, null),
+                new Body.Opaque(reason));
         return new PlanReader.Rows(Flow.of(id, columns, order, ""), ids);
     }
 
@@ -78,6 +83,7 @@ final class OpaqueStep {
             String id = input.ids().get(items.size());
             items.add(Sql.as(id == null ? Sql.cast("NULL", column.type()) : Sql.name(id), column.name()));
         }
-        return Sql.select(items, "(SELECT * FROM " + from + SortKey.orderBy(input.flow().order()) + ")");
+        return Sql.select(
+                items, "(SELECT * FROM " + from + SortKey.orderBy(input.flow().order()) + ")");
     }
 }

@@ -25,7 +25,11 @@ final class Operators {
      *
      * @param phases the same in two parts, if rows can be reduced before they are exchanged
      */
-    record Primitive(Outline.Kind kind, Spread spread, Wrap whole, @Nullable Phases phases) {}
+    record Primitive(
+            Outline.Kind kind,
+            Spread spread,
+            Wrap whole,
+            @Nullable Phases phases) {}
 
     /** {@code merge} over the results of {@code partial} gives what the whole gives, however the rows are divided. */
     record Phases(Wrap partial, Wrap merge) {}
@@ -72,7 +76,8 @@ final class Operators {
         int id = operators.size();
         String from = Operator.input(id);
         String merge = phases == null ? null : phases.merge().over(from);
-        operators.add(new Operator(id, step, primitive.kind(), feeds, primitive.whole().over(from), merge, body));
+        operators.add(new Operator(
+                id, step, primitive.kind(), feeds, primitive.whole().over(from), merge, body));
         return id;
     }
 
@@ -91,7 +96,13 @@ final class Operators {
             operators.set(
                     last,
                     new Operator(
-                            last, step, operator.kind(), operator.feeds(), flow.tail().around(operator.sql()), merge, operator.body()));
+                            last,
+                            step,
+                            operator.kind(),
+                            operator.feeds(),
+                            flow.tail().around(operator.sql()),
+                            merge,
+                            operator.body()));
             return Flow.of(last, flow.columns(), flow.order(), flow.probe());
         }
         Flow before = new Flow(flow.branches(), flow.spread(), Wrap.NONE, flow.columns(), flow.order(), flow.probe());

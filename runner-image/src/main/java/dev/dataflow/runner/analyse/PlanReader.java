@@ -53,7 +53,8 @@ final class PlanReader {
         if (node.hasNonNull("where_clause")) {
             flow = flow.filter(trees.print(scope.resolve(node.get("where_clause"))));
         }
-        ObjectNode select = scope.resolve(node.<ObjectNode>deepCopy().retain("select_list", "modifiers", "group_expressions"));
+        ObjectNode select =
+                scope.resolve(node.<ObjectNode>deepCopy().retain("select_list", "modifiers", "group_expressions"));
         flow = aggregates.read(flow, select, !node.path("group_sets").isEmpty());
         flow = Windows.read(flow, select, operators, trees);
         return project(flow, select);
@@ -78,7 +79,8 @@ final class PlanReader {
 
     private Rows table(JsonNode table) {
         return switch (table.path("type").asText()) {
-            case "BASE_TABLE" -> inputs.apply(BoundStep.stepOf(table.path("table_name").asText()).orElseThrow());
+            case "BASE_TABLE" ->
+                inputs.apply(BoundStep.stepOf(table.path("table_name").asText()).orElseThrow());
             case "SUBQUERY" -> query(table.at("/subquery/node"));
             case "JOIN" -> throw new NotSpreadable("it has a subquery or a join");
             default -> throw new NotSpreadable("its rows do not depend on its input");
@@ -102,7 +104,8 @@ final class PlanReader {
         }
         flow = projection.of(flow.orderedBy(input.order())).orderedBy(order).keep(ids.values());
         if (limit != null) {
-            Operators.Primitive top = Limiting.of(flow.order(), count(limit.path("limit"), Long.MAX_VALUE), count(limit.path("offset"), 0));
+            Operators.Primitive top = Limiting.of(
+                    flow.order(), count(limit.path("limit"), Long.MAX_VALUE), count(limit.path("offset"), 0));
             flow = operators.apply(flow, top, flow.columns(), flow.order());
         }
         return new Rows(flow, ids);

@@ -14,7 +14,9 @@ import java.util.Map;
  */
 record Scope(Map<List<String>, String> ids) {
     static List<String> path(JsonNode reference) {
-        return SqlTree.list(reference.path("column_names")).stream().map(JsonNode::asText).toList();
+        return SqlTree.list(reference.path("column_names")).stream()
+                .map(JsonNode::asText)
+                .toList();
     }
 
     /** How each column of an item of a FROM clause is named. */
@@ -51,7 +53,8 @@ record Scope(Map<List<String>, String> ids) {
                 if (id != null) {
                     node.putArray("column_names").add(id);
                 } else if (!hasLambda || path.size() > 1) {
-                    throw new NotSpreadable("its plan names the column " + String.join(".", path) + " in an unknown way");
+                    throw new NotSpreadable(
+                            "its plan names the column " + String.join(".", path) + " in an unknown way");
                 }
             }
         }

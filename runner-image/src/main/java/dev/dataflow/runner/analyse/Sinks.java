@@ -1,8 +1,7 @@
 package dev.dataflow.runner.analyse;
 
-import dev.dataflow.runner.sink.FileFormat;
-import dev.dataflow.runner.sink.SinkTarget;
-import dev.dataflow.runner.sink.TakenRows;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.Outline;
@@ -13,11 +12,12 @@ import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.duckdb.SqlTree;
 import dev.dataflow.runner.program.Body;
 import dev.dataflow.runner.program.Spread;
+import dev.dataflow.runner.sink.FileFormat;
+import dev.dataflow.runner.sink.SinkTarget;
+import dev.dataflow.runner.sink.TakenRows;
 import dev.dataflow.runner.step.BoundStep;
 import java.util.List;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 /** The operators of write and take steps. They give the user's columns, in the order of a sort above them. */
 final class Sinks {
@@ -34,7 +34,8 @@ final class Sinks {
                 .filter(step -> step.operation() == Operation.TAKE)
                 .count();
         this.resultForm = new Assignment.ResultForm(
-                (int) (plan.results().maxBytes() / Math.max(1, takes)), plan.results().json());
+                (int) (plan.results().maxBytes() / Math.max(1, takes)),
+                plan.results().json());
     }
 
     PlanReader.Rows add(BoundStep step, PlanReader.Rows input) {
@@ -50,14 +51,18 @@ final class Sinks {
                             Outline.Kind.SINK,
                             first.spread(),
                             first.whole().then(row),
-                            new Operators.Phases(phases.partial(), phases.merge().then(row))),
+                            new Operators.Phases(
+                                    phases.partial(), phases.merge().then(row))),
                     new Body.Take(Column.names(step.columns()), resultForm));
         } else {
             SinkTarget target = requireNonNull(targets.get(step.name()));
-            List<String> stored = FileFormat.of(target.format()).selectList(values, step.columns(), new SqlTree(database));
+            List<String> stored =
+                    FileFormat.of(target.format()).selectList(values, step.columns(), new SqlTree(database));
             Spread spread = flow.order().isEmpty() ? flow.spread() : Spread.inRanges(flow.order());
             operators.add(
-                    flow, new Operators.Primitive(Outline.Kind.SINK, spread, ordered(stored, flow), null), new Body.Write(target));
+                    flow,
+                    new Operators.Primitive(Outline.Kind.SINK, spread, ordered(stored, flow), null),
+                    new Body.Write(target));
         }
         return input;
     }

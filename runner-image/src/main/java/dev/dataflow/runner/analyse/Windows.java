@@ -1,5 +1,8 @@
 package dev.dataflow.runner.analyse;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dataflow.model.plan.Outline;
@@ -13,8 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 
 /** Window functions, which need each partition in one task. */
 final class Windows {
@@ -71,7 +72,8 @@ final class Windows {
         String frame = call.path("start").asText() + " " + call.path("end").asText();
         boolean whole = frame.equals("UNBOUNDED_PRECEDING CURRENT_ROW_RANGE");
         boolean usesPeers = RANKS.contains(call.path("function_name").asText())
-                || !Set.of("NO_OTHER", "CURRENT_ROW").contains(call.path("exclude_clause").asText("NO_OTHER"))
+                || !Set.of("NO_OTHER", "CURRENT_ROW")
+                        .contains(call.path("exclude_clause").asText("NO_OTHER"))
                 || (!whole && (frame.contains("RANGE") || frame.contains("GROUPS")));
         if (!order.isEmpty() && call.path("orders").isEmpty() && !usesPeers) {
             Orders.write(order, call.putArray("orders"));

@@ -1,7 +1,6 @@
 package dev.dataflow.runner.commit;
 
-import dev.dataflow.runner.volume.Volume;
-import java.util.UUID;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -9,13 +8,13 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dataflow.model.Json;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
+import dev.dataflow.runner.volume.Volume;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Path;
-import java.util.HexFormat;
 import java.util.Optional;
-import static java.util.Objects.requireNonNull;
+import java.util.UUID;
 
 /** Records that are written once. The first attempt to commit under a name wins, and every other reads the winner's. */
 public final class Commits {

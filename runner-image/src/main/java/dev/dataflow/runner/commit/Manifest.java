@@ -41,7 +41,9 @@ public record Manifest(
                 .toList();
         return new Report.Committed(
                 files.stream().mapToLong(DataFile::rows).sum()
-                        + results.stream().mapToLong(result -> result.rows().size()).sum(),
+                        + results.stream()
+                                .mapToLong(result -> result.rows().size())
+                                .sum(),
                 files.stream().mapToLong(DataFile::bytes).sum());
     }
 }

@@ -1,11 +1,10 @@
 package dev.dataflow.runner.commit;
 
-import dev.dataflow.runner.volume.Volume;
-
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.Sql;
+import dev.dataflow.runner.volume.Volume;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -22,14 +21,16 @@ public final class ParquetFiles {
     public static List<Manifest.DataFile> write(
             String query, Path target, String options, Path base, Database database, Volume volume) {
         List<Manifest.DataFile> files = database.query(
-                "COPY (" + query + ") TO " + Sql.text(target.toString()) + " (FORMAT parquet, RETURN_STATS" + options + ")",
+                "COPY (" + query + ") TO " + Sql.text(target.toString()) + " (FORMAT parquet, RETURN_STATS" + options
+                        + ")",
                 row -> new Manifest.DataFile(
                         base.relativize(Path.of(row.getString(1))).toString(), row.getLong(2), row.getLong(3)));
         for (Manifest.DataFile file : files) {
             Path path = base.resolve(file.path());
             volume.sync(path);
             if (volume.size(path) != file.bytes()) {
-                throw new DataflowException(FailureCode.STORAGE_ERROR, path + " is shorter than what was written to it");
+                throw new DataflowException(
+                        FailureCode.STORAGE_ERROR, path + " is shorter than what was written to it");
             }
         }
         return files;

@@ -1,5 +1,7 @@
 package dev.dataflow.runner.commit;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.dataflow.model.Digest;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.Failure;
@@ -13,7 +15,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import static java.util.stream.Collectors.joining;
 
 /**
  * The manifests of all of a stage's tasks, in order. Its first reader commits it, so the others open one file.
@@ -36,8 +37,10 @@ public record StageIndex(List<Manifest> tasks, Map<Integer, String> lineage) {
                 throw new DataflowException(lost(new TaskId(stage.stage(), task), "its manifest cannot be read"));
             }
         }
-        Map<Integer, String> lineage = merge(tasks.stream().map(Manifest::lineage).toList());
-        lineage.put(stage.stage(), Digest.of(tasks.stream().map(Manifest::commit).collect(joining(","))));
+        Map<Integer, String> lineage =
+                merge(tasks.stream().map(Manifest::lineage).toList());
+        lineage.put(
+                stage.stage(), Digest.of(tasks.stream().map(Manifest::commit).collect(joining(","))));
         return new StageIndex(tasks, lineage);
     }
 
@@ -49,7 +52,8 @@ public record StageIndex(List<Manifest> tasks, Map<Integer, String> lineage) {
                 if (!merged.computeIfAbsent(stage, absent -> digest).equals(digest)) {
                     throw new DataflowException(
                             FailureCode.LINEAGE_MISMATCH,
-                            "its inputs were computed from different outputs of stage " + stage + "; run the job again");
+                            "its inputs were computed from different outputs of stage " + stage
+                                    + "; run the job again");
                 }
             });
         }

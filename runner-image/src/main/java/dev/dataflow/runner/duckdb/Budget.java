@@ -1,7 +1,6 @@
 package dev.dataflow.runner.duckdb;
 
 import java.lang.management.ManagementFactory;
-
 import java.nio.file.Path;
 
 /**
@@ -20,8 +19,7 @@ public record Budget(long memoryBytes, int threads, Path spill) {
      * JVM lives beside it, so a good part of the memory is left free.
      */
     public static Budget share(int tasks, Path spill) {
-        long total = ((com.sun.management.OperatingSystemMXBean)
-                        ManagementFactory.getOperatingSystemMXBean())
+        long total = ((com.sun.management.OperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean())
                 .getTotalMemorySize();
         long memory = Math.max(64 * MIB, (total - 192 * MIB) * 7 / 10 / tasks);
         long cores = Runtime.getRuntime().availableProcessors();

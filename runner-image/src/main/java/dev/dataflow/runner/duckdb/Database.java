@@ -1,7 +1,5 @@
 package dev.dataflow.runner.duckdb;
 
-import org.jspecify.annotations.Nullable;
-
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -10,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
 
 /** One in-memory DuckDB, set up so that nothing depends on the machine. Errors are {@link QueryException}s. */
 public final class Database implements AutoCloseable {

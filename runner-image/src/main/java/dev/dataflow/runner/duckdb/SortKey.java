@@ -1,7 +1,8 @@
 package dev.dataflow.runner.duckdb;
 
-import java.util.List;
 import static java.util.stream.Collectors.joining;
+
+import java.util.List;
 
 /**
  * One item of an ORDER BY.

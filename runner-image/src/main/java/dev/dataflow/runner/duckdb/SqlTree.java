@@ -58,7 +58,8 @@ public final class SqlTree {
 
     /** A reference to a column. */
     public static ObjectNode column(String name) {
-        ObjectNode reference = JsonNodeFactory.instance.objectNode().put("class", "COLUMN_REF").put("type", "COLUMN_REF");
+        ObjectNode reference =
+                JsonNodeFactory.instance.objectNode().put("class", "COLUMN_REF").put("type", "COLUMN_REF");
         reference.putArray("column_names").add(name);
         return reference;
     }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 
 /** A DuckDB type, whose nested types can be looked at and replaced. */
 public final class SqlType {
@@ -24,7 +23,8 @@ public final class SqlType {
         }
         JsonNode cast = castTo(type, trees);
         for (ObjectNode node : SqlTree.objects(cast)) {
-            String replacement = replacements.get(node.path("type_name").asText().toUpperCase(Locale.ROOT));
+            String replacement =
+                    replacements.get(node.path("type_name").asText().toUpperCase(Locale.ROOT));
             if (replacement != null) {
                 String field = node.path("alias").asText();
                 node.setAll((ObjectNode) castTo(replacement, trees).get("type_expr"));

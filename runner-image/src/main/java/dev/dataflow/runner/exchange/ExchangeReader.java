@@ -1,6 +1,6 @@
 package dev.dataflow.runner.exchange;
 
-import dev.dataflow.runner.volume.Volume;
+import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.Failure;
@@ -13,6 +13,7 @@ import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.duckdb.QueryException;
 import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.source.Share;
+import dev.dataflow.runner.volume.Volume;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -20,7 +21,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
-import static java.util.Objects.requireNonNull;
 
 /** Reads one task's share of the links that lead from other stages to one operator. */
 public final class ExchangeReader {
@@ -36,7 +36,9 @@ public final class ExchangeReader {
         }
 
         long rows() {
-            return partition.files().values().stream().mapToLong(Manifest.DataFile::rows).sum();
+            return partition.files().values().stream()
+                    .mapToLong(Manifest.DataFile::rows)
+                    .sum();
         }
     }
 
@@ -49,7 +51,8 @@ public final class ExchangeReader {
 
     /** A SELECT for this task's rows of a link. */
     public String query(int link) {
-        List<Written> ofLink = written.stream().filter(part -> part.input().link() == link).toList();
+        List<Written> ofLink =
+                written.stream().filter(part -> part.input().link() == link).toList();
         Written first = ofLink.get(0);
         List<String> scans = switch (first.layout()) {
             case PLAIN -> plain(ofLink);
@@ -60,17 +63,21 @@ public final class ExchangeReader {
         List<Column> schema = first.partition().schema();
         if (scans.isEmpty()) {
             return Sql.empty(schema.stream()
-                    .map(column -> column.type().equals("AGGREGATE_STATE") ? new Column(column.name(), "\"NULL\"") : column)
+                    .map(column ->
+                            column.type().equals("AGGREGATE_STATE") ? new Column(column.name(), "\"NULL\"") : column)
                     .toList());
         }
-        List<String> items = schema.stream().map(column -> Sql.as(WireFormat.decode(column), column.name())).toList();
+        List<String> items = schema.stream()
+                .map(column -> Sql.as(WireFormat.decode(column), column.name()))
+                .toList();
         return Sql.unionAll(scans.stream().map(scan -> Sql.select(items, scan)).toList());
     }
 
     /** If an error names a file that was read here, the loss of that file's task. */
     public Optional<Failure> explain(QueryException error) {
         return owners.entrySet().stream()
-                .filter(owner -> String.valueOf(error.getMessage()).contains(owner.getKey().toString()))
+                .filter(owner -> String.valueOf(error.getMessage())
+                        .contains(owner.getKey().toString()))
                 .findFirst()
                 .map(owner -> StageIndex.lost(owner.getValue(), error.failure().detail()));
     }
@@ -82,7 +89,10 @@ public final class ExchangeReader {
     }
 
     private List<String> whole(List<Written> parts, String filter) {
-        List<Path> files = parts.stream().filter(part -> part.rows() > 0).map(part -> checked(part, 0)).toList();
+        List<Path> files = parts.stream()
+                .filter(part -> part.rows() > 0)
+                .map(part -> checked(part, 0))
+                .toList();
         return files.isEmpty() ? List.of() : List.of(scan(files) + filter);
     }
 
@@ -98,7 +108,8 @@ public final class ExchangeReader {
             if (to - from == part.rows()) {
                 inside.add(part);
             } else if (from < to) {
-                scans.addAll(whole(List.of(part), " WHERE file_row_number >= " + from + " AND file_row_number < " + to));
+                scans.addAll(
+                        whole(List.of(part), " WHERE file_row_number >= " + from + " AND file_row_number < " + to));
             }
             offset += part.rows();
         }
@@ -121,13 +132,17 @@ public final class ExchangeReader {
     }
 
     private String bucketFilter(int buckets) {
-        return " WHERE " + Layout.ROUTE + " >= " + share.start(buckets) + " AND " + Layout.ROUTE + " < " + share.end(buckets);
+        return " WHERE " + Layout.ROUTE + " >= " + share.start(buckets) + " AND " + Layout.ROUTE + " < "
+                + share.end(buckets);
     }
 
     private String keyFilter() {
         List<Ranges.Sample> samples = written.stream()
                 .flatMap(part -> part.partition().samples().stream()
-                        .map(key -> new Ranges.Sample(key, (double) part.rows() / part.partition().samples().size())))
+                        .map(key -> new Ranges.Sample(
+                                key,
+                                (double) part.rows()
+                                        / part.partition().samples().size())))
                 .toList();
         List<String> bounds = Ranges.ofKeys(samples, share.count());
         StringJoiner filter = new StringJoiner(" AND ", " WHERE ", "").setEmptyValue("");

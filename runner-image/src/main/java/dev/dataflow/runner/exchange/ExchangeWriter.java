@@ -1,6 +1,7 @@
 package dev.dataflow.runner.exchange;
 
-import dev.dataflow.runner.volume.Volume;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.runner.commit.Manifest;
@@ -10,13 +11,12 @@ import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.duckdb.SqlTree;
 import dev.dataflow.runner.program.Spread;
+import dev.dataflow.runner.volume.Volume;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 /** Writes one task's rows for links to other stages, into its attempt's folder. */
 public final class ExchangeWriter {
@@ -52,7 +52,8 @@ public final class ExchangeWriter {
         Map<Integer, Manifest.DataFile> files = switch (layout) {
             case PLAIN -> Map.of(0, copy(rows, target, ", PRESERVE_ORDER false").get(0));
             case BUCKET_FILES -> bucketFiles(rows, target);
-            case SORTED_BUCKETS, SORTED_KEYS -> Map.of(0, copy(rows + " ORDER BY " + Layout.ROUTE, target, "").get(0));
+            case SORTED_BUCKETS, SORTED_KEYS ->
+                Map.of(0, copy(rows + " ORDER BY " + Layout.ROUTE, target, "").get(0));
         };
         List<String> samples = layout == Layout.SORTED_KEYS
                 ? samples(target, requireNonNull(files.get(0)).rows())
@@ -67,7 +68,8 @@ public final class ExchangeWriter {
                     .collect(joining(", ", "create_sort_key(", ")"));
         }
         // Hashed once more, or all of a bucket's rows would share the low bits that the consumer's hash table uses.
-        String hash = spread.keys().stream().map(key -> "plain." + Sql.name(key)).collect(joining(", ", "hash(hash(", "))"));
+        String hash =
+                spread.keys().stream().map(key -> "plain." + Sql.name(key)).collect(joining(", ", "hash(hash(", "))"));
         return Sql.cast(hash + " % " + buckets, "INTEGER");
     }
 

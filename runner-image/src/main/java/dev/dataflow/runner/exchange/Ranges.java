@@ -37,7 +37,8 @@ final class Ranges {
 
     /** The keys at which the second and each later range starts, so that all have about as many rows. */
     static List<String> ofKeys(List<Sample> samples, int ranges) {
-        List<Sample> sorted = samples.stream().sorted(Comparator.comparing(Sample::key)).toList();
+        List<Sample> sorted =
+                samples.stream().sorted(Comparator.comparing(Sample::key)).toList();
         double total = sorted.stream().mapToDouble(Sample::rows).sum();
         List<String> bounds = new ArrayList<>();
         double before = 0;

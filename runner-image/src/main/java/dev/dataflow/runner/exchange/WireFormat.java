@@ -16,7 +16,8 @@ final class WireFormat {
         String value = Sql.name(column.name());
         if (column.type().equals("HUGEINT")) {
             // Every sum of integers is one, and two words are much faster than text.
-            return "{'high': CAST(" + value + " >> 64 AS BIGINT), 'low': CAST(" + value + " & (" + TWO_TO_64 + " - 1) AS UBIGINT)}";
+            return "{'high': CAST(" + value + " >> 64 AS BIGINT), 'low': CAST(" + value + " & (" + TWO_TO_64
+                    + " - 1) AS UBIGINT)}";
         }
         String stored = SqlType.replace(column.type(), ParquetTypes.LOSSY, trees);
         return stored.equals(column.type()) ? value : Sql.cast(value, stored);

@@ -1,11 +1,10 @@
 package dev.dataflow.runner.program;
 
-import dev.dataflow.runner.sink.SinkTarget;
-
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.runner.duckdb.Column;
+import dev.dataflow.runner.sink.SinkTarget;
 import dev.dataflow.runner.source.Source;
 import java.util.List;
 

@@ -1,11 +1,12 @@
 package dev.dataflow.runner.program;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.dataflow.model.plan.Outline;
 import dev.dataflow.runner.duckdb.SortKey;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNullElse;
 
 /**
  * The rows that an operator takes from another. Its SQL runs in the producer's task.
@@ -13,14 +14,20 @@ import static java.util.Objects.requireNonNullElse;
  * @param sql a SELECT over the producer's relation
  * @param partialSql the same rows, reduced, if the consumer can merge such
  */
-public record Feed(int link, int from, Spread spread, String sql, @Nullable String partialSql) {
+public record Feed(
+        int link,
+        int from,
+        Spread spread,
+        String sql,
+        @Nullable String partialSql) {
     /** What is written when the rows go through an exchange. */
     public String exchangedSql() {
         return requireNonNullElse(partialSql, sql);
     }
 
     Outline.Link outline() {
-        List<String> keys = Stream.concat(spread.keys().stream(), spread.order().stream().map(SortKey::sql))
+        List<String> keys = Stream.concat(
+                        spread.keys().stream(), spread.order().stream().map(SortKey::sql))
                 .toList();
         return new Outline.Link(link, from, spread.partitioner(), keys);
     }

@@ -41,6 +41,7 @@ public record Operator(
         if (body instanceof Body.Opaque opaque) {
             note = "runs in one task: " + opaque.reason();
         }
-        return new Outline.Node(id, step, kind, feeds.stream().map(Feed::outline).toList(), size, note);
+        return new Outline.Node(
+                id, step, kind, feeds.stream().map(Feed::outline).toList(), size, note);
     }
 }

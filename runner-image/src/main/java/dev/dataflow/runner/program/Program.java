@@ -1,8 +1,7 @@
 package dev.dataflow.runner.program;
 
-import dev.dataflow.runner.sink.SinkTarget;
-
 import dev.dataflow.model.plan.Outline;
+import dev.dataflow.runner.sink.SinkTarget;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -20,7 +19,8 @@ public record Program(String build, String timeZone, String now, List<Operator> 
 
     public List<SinkTarget> sinks() {
         return operators.stream()
-                .flatMap(operator -> operator.body() instanceof Body.Write write ? Stream.of(write.target()) : Stream.empty())
+                .flatMap(operator ->
+                        operator.body() instanceof Body.Write write ? Stream.of(write.target()) : Stream.empty())
                 .toList();
     }
 

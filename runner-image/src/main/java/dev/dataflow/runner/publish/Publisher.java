@@ -1,6 +1,6 @@
 package dev.dataflow.runner.publish;
 
-import dev.dataflow.runner.volume.Volume;
+import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
@@ -8,12 +8,12 @@ import dev.dataflow.runner.commit.Commits;
 import dev.dataflow.runner.commit.Manifest;
 import dev.dataflow.runner.sink.SinkTarget;
 import dev.dataflow.runner.volume.Scratch;
+import dev.dataflow.runner.volume.Volume;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
 
 /**
  * Puts one sink's new output in place, by renames that any successor can carry on from.
@@ -46,7 +46,8 @@ final class Publisher {
     }
 
     /** Makes the folder that will become the sink, with the marker that says that it is whole. */
-    static Verdict.Publication prepare(SinkTarget target, List<Manifest.DataFile> files, Scratch scratch, Volume volume) {
+    static Verdict.Publication prepare(
+            SinkTarget target, List<Manifest.DataFile> files, Scratch scratch, Volume volume) {
         Path prepared = new Commits(volume).begin(target.staging(scratch));
         volume.write(volume.createFolders(prepared, prepared.resolve(NEW)).resolve(SUCCESS), "");
         volume.sync(prepared);
@@ -90,7 +91,8 @@ final class Publisher {
             Path placed = output.resolve(staged.getFileName());
             volume.tryRename(staged, placed, () -> false);
             if (volume.size(placed) != file.bytes()) {
-                throw new DataflowException(FailureCode.STORAGE_ERROR, staged + " was lost while it was being published");
+                throw new DataflowException(
+                        FailureCode.STORAGE_ERROR, staged + " was lost while it was being published");
             }
         }
         volume.sync(output);
@@ -112,16 +114,18 @@ final class Publisher {
         if (publication.target().overwrites()) {
             return true;
         }
-        Optional<Path> taken = displaced().filter(old -> SinkTarget.holdsData(old, volume)).findFirst();
+        Optional<Path> taken =
+                displaced().filter(old -> SinkTarget.holdsData(old, volume)).findFirst();
         taken.ifPresent(old -> volume.rename(old, sink));
         return taken.isEmpty() && !SinkTarget.holdsData(sink, volume);
     }
 
     /** A folder with only hidden files holds no data, but they are not ours to delete. */
     private void restoreHiddenFiles() {
-        displaced().forEach(old -> volume.list(old).stream()
-                .filter(name -> !name.equals(SUCCESS))
-                .forEach(name -> volume.tryRename(old.resolve(name), sink.resolve(name), () -> false)));
+        displaced()
+                .forEach(old -> volume.list(old).stream()
+                        .filter(name -> !name.equals(SUCCESS))
+                        .forEach(name -> volume.tryRename(old.resolve(name), sink.resolve(name), () -> false)));
     }
 
     private Stream<Path> displaced() {
@@ -130,7 +134,8 @@ final class Publisher {
 
     private void absorb(Path earlier) {
         while (!volume.remove(earlier)) {
-            volume.list(earlier).forEach(name -> volume.tryRename(earlier.resolve(name), own.resolve(name), () -> false));
+            volume.list(earlier)
+                    .forEach(name -> volume.tryRename(earlier.resolve(name), own.resolve(name), () -> false));
         }
     }
 

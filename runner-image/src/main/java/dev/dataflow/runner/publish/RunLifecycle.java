@@ -1,7 +1,5 @@
 package dev.dataflow.runner.publish;
 
-import dev.dataflow.runner.volume.Volume;
-
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.plan.TaskId;
@@ -11,6 +9,7 @@ import dev.dataflow.runner.commit.Manifest;
 import dev.dataflow.runner.commit.StageIndex;
 import dev.dataflow.runner.sink.SinkTarget;
 import dev.dataflow.runner.volume.Scratch;
+import dev.dataflow.runner.volume.Volume;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,7 +57,8 @@ public final class RunLifecycle {
 
     /** Makes the sinks' staging folders, after recording where they are, so that a clean-up finds them. */
     public void openStaging(List<SinkTarget> sinks) {
-        List<String> roots = sinks.stream().map(SinkTarget::stagingRoot).distinct().toList();
+        List<String> roots =
+                sinks.stream().map(SinkTarget::stagingRoot).distinct().toList();
         commits.commit(scratch.sinks(), new StagingRoots(roots), StagingRoots.class);
         sinks.forEach(sink -> volume.createFolders(Path.of(sink.stagingRoot()), sink.staging(scratch)));
     }
@@ -72,10 +72,11 @@ public final class RunLifecycle {
         List<Verdict.Publication> publications = new ArrayList<>();
         for (SinkTarget sink : sinks) {
             List<Manifest.DataFile> files = files(sink, tasks);
-            sink.checkMode(files.get(0).rows() > 0, volume);
+            sink.check(files.get(0).rows() > 0, volume);
             publications.add(Publisher.prepare(sink, files, scratch, volume));
         }
-        List<Report.Committed> totals = tasks.values().stream().map(Manifest::report).toList();
+        List<Report.Committed> totals =
+                tasks.values().stream().map(Manifest::report).toList();
         Report published = new Report.Published(
                 totals.stream().mapToLong(Report.Committed::rows).sum(),
                 totals.stream().mapToLong(Report.Committed::bytes).sum(),
@@ -90,12 +91,14 @@ public final class RunLifecycle {
             Manifest.DataFile file = manifest.staged().get(sink.step());
             if (file != null) {
                 if (volume.size(sink.staging(scratch).resolve(file.path())) != file.bytes()) {
-                    throw new DataflowException(StageIndex.lost(task, "its file for " + sink.spec().path() + " is gone or damaged"));
+                    throw new DataflowException(
+                            StageIndex.lost(task, "its file for " + sink.spec().path() + " is gone or damaged"));
                 }
                 files.add(file);
             }
         });
-        List<Manifest.DataFile> withRows = files.stream().filter(file -> file.rows() > 0).toList();
+        List<Manifest.DataFile> withRows =
+                files.stream().filter(file -> file.rows() > 0).toList();
         return withRows.isEmpty() ? files.subList(0, 1) : withRows;
     }
 

@@ -16,7 +16,8 @@ import java.util.List;
 record Verdict(List<Publication> sinks, Report report) {
     static Verdict abort() {
         return new Verdict(
-                List.of(), new Report.Failed(Failure.of(FailureCode.RUN_ABORTED, "the run was stopped before it published")));
+                List.of(),
+                new Report.Failed(Failure.of(FailureCode.RUN_ABORTED, "the run was stopped before it published")));
     }
 
     /**

@@ -1,7 +1,5 @@
 package dev.dataflow.runner.sink;
 
-import dev.dataflow.runner.volume.Volume;
-
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.spec.Format;
@@ -13,6 +11,7 @@ import dev.dataflow.runner.duckdb.ParquetTypes;
 import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.duckdb.SqlTree;
 import dev.dataflow.runner.duckdb.SqlType;
+import dev.dataflow.runner.volume.Volume;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -73,7 +72,9 @@ public enum FileFormat {
     /** The select list that gives the values their columns' names, in types that the format holds. */
     public List<String> selectList(List<String> values, List<Column> columns, SqlTree trees) {
         return IntStream.range(0, columns.size())
-                .mapToObj(i -> Sql.as(store(values.get(i), columns.get(i), trees), columns.get(i).name()))
+                .mapToObj(i -> Sql.as(
+                        store(values.get(i), columns.get(i), trees),
+                        columns.get(i).name()))
                 .toList();
     }
 
@@ -93,7 +94,8 @@ public enum FileFormat {
         }
         // DuckDB does not check its close, where NFS reports a failed write. This channel hears of the failure too.
         try (FileChannel witness = FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-            long rows = database.update("COPY (" + query + ") TO " + Sql.text(file.toString()) + " (" + options + ", USE_TMP_FILE false)");
+            long rows = database.update(
+                    "COPY (" + query + ") TO " + Sql.text(file.toString()) + " (" + options + ", USE_TMP_FILE false)");
             witness.force(true);
             volume.sync(file);
             return new Manifest.DataFile(base.relativize(file).toString(), rows, volume.size(file));

@@ -1,6 +1,6 @@
 package dev.dataflow.runner.sink;
 
-import dev.dataflow.runner.volume.Volume;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.Failure;
@@ -8,9 +8,11 @@ import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.spec.Format;
 import dev.dataflow.model.spec.Write;
 import dev.dataflow.runner.volume.Scratch;
+import dev.dataflow.runner.volume.Volume;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Objects;
-import static java.util.Objects.requireNonNullElse;
+import java.util.stream.Stream;
 
 /**
  * A write step, with its paths resolved.
@@ -36,8 +38,16 @@ public record SinkTarget(String step, Write spec, String folder, String stagingR
         return volume.list(folder).stream().anyMatch(name -> !name.startsWith(".") && !name.startsWith("_"));
     }
 
-    /** Refuses to go on if the folder's data would be lost against the step's mode. */
-    public void checkMode(boolean hasRows, Volume volume) {
+    /** Refuses to go on if the folder cannot be written, or its data would be lost against the step's mode. */
+    public void check(boolean hasRows, Volume volume) {
+        // Publishing renames the folder itself, which takes the right to write to it and to its parent.
+        if (!Stream.iterate(Path.of(folder), Objects::nonNull, Path::getParent)
+                .filter(Files::exists)
+                .limit(Files.exists(Path.of(folder)) ? 2 : 1)
+                .allMatch(Files::isWritable)) {
+            throw new DataflowException(
+                    refusal("cannot be written: its volume is read-only, or the runner's user lacks permission"));
+        }
         if (!holdsData(Path.of(folder), volume)) {
             return;
         }
@@ -45,7 +55,8 @@ public record SinkTarget(String step, Write spec, String folder, String stagingR
             throw new DataflowException(conflict());
         }
         if (!hasRows && !Objects.equals(spec.allowEmpty(), true)) {
-            throw new DataflowException(refusal("holds data, and the job has no rows to replace it with; if that is right, set allowEmpty: true"));
+            throw new DataflowException(refusal(
+                    "holds data, and the job has no rows to replace it with; if that is right, set allowEmpty: true"));
         }
     }
 

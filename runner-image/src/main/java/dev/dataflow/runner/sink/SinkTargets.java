@@ -1,5 +1,8 @@
 package dev.dataflow.runner.sink;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.plan.Pipeline;
 import dev.dataflow.model.plan.PipelineStep;
@@ -16,8 +19,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
 /** Resolves a pipeline's write steps, and refuses before any work those that could destroy something. */
 public final class SinkTargets {
@@ -53,23 +54,24 @@ public final class SinkTargets {
         Path folder = real.resolve(existing.relativize(written));
         Path parent = folder.equals(real) ? requireNonNullElse(real.getParent(), real) : real;
         boolean besideScratch = Files.getFileStore(parent).equals(Files.getFileStore(scratchRoot));
-        SinkTarget target = new SinkTarget(step.name(), spec, folder.toString(), (besideScratch ? scratchRoot : parent).toString());
+        SinkTarget target =
+                new SinkTarget(step.name(), spec, folder.toString(), (besideScratch ? scratchRoot : parent).toString());
         List<Path> volumes = new ArrayList<>(paths.mounts());
         volumes.add(paths.root().toRealPath());
         String objection = null;
         if (!Files.isDirectory(real) || (Files.isSymbolicLink(written) && !Files.exists(written))) {
-            objection = "cannot be a folder, since " + paths.show(Files.isDirectory(real) ? written : existing) + " is a file";
+            objection = "cannot be a folder, since " + paths.show(Files.isDirectory(real) ? written : existing)
+                    + " is a file";
         } else if (volumes.stream().anyMatch(root -> root.startsWith(folder))
                 || !Files.getFileStore(real).equals(Files.getFileStore(parent))) {
             objection = "is or holds the root of a volume; write to a folder in it";
         } else if (volumes.stream().noneMatch(folder::startsWith)) {
             objection = "leads out of its volume through a link";
-        } else if ((folder + "/").contains("/" + Scratch.FOLDER + "/") || Files.exists(folder.resolve(Scratch.FOLDER))) {
+        } else if ((folder + "/").contains("/" + Scratch.FOLDER + "/")
+                || Files.exists(folder.resolve(Scratch.FOLDER))) {
             objection = "is in or holds " + Scratch.FOLDER + ", where jobs keep their scratch files";
         } else if (spec.path().matches("(?s).*[*?].*")) {
             objection = "is a glob; write makes one folder";
-        } else if (!Files.isWritable(parent) || !Files.isWritable(real)) {
-            objection = "cannot be written: its volume is read-only, or the runner's user lacks permission";
         }
         if (objection != null) {
             throw new DataflowException(target.refusal(objection));

@@ -1,5 +1,8 @@
 package dev.dataflow.runner.sink;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
 import dev.dataflow.model.Json;
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.report.Result;
@@ -9,8 +12,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 /** The rows of a take step, as text. DuckDB renders them, since JDBC would shift times by the JVM's zone. */
 public final class TakenRows {
@@ -21,7 +22,8 @@ public final class TakenRows {
         String row = values.stream()
                 .map(value -> Sql.cast(form.json() ? "to_json(" + value + ")" : value, "VARCHAR"))
                 .collect(joining(", ", "CAST(to_json([", "]) AS VARCHAR)"));
-        return "list_transform([" + row + "], lambda text: CASE WHEN strlen(text) <= " + form.maxBytes() + " THEN text END)[1]";
+        return "list_transform([" + row + "], lambda text: CASE WHEN strlen(text) <= " + form.maxBytes()
+                + " THEN text END)[1]";
     }
 
     /** Runs a query of {@link #row}s, and keeps the first that fit the limit together. */

@@ -1,5 +1,8 @@
 package dev.dataflow.runner.step;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.plan.Pipeline;
@@ -11,6 +14,7 @@ import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.QueryException;
 import dev.dataflow.runner.duckdb.Sql;
+import dev.dataflow.runner.duckdb.SqlTree;
 import dev.dataflow.runner.source.FileSources;
 import dev.dataflow.runner.source.GeneratedSource;
 import dev.dataflow.runner.source.Source;
@@ -22,8 +26,6 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 /** The forward pass: pins each source, and binds each step's SQL over empty tables that stand in for its inputs. */
 public final class Binder {
@@ -41,6 +43,8 @@ public final class Binder {
     /** Gives the steps by name, in the pipeline's order, and leaves their stand-ins in the database. */
     public static Map<String, BoundStep> bind(Pipeline pipeline, Database database, DataPaths paths) {
         Binder binder = new Binder(database, paths, pipeline);
+        // Syntax comes first, since pinning a source may take long, or find nothing.
+        pipeline.steps().forEach(step -> inStep(step.name(), () -> Clause.check(step, new SqlTree(database))));
         for (PipelineStep step : pipeline.steps()) {
             binder.bound.put(step.name(), inStep(step.name(), () -> binder.bind(step)));
         }
@@ -59,7 +63,8 @@ public final class Binder {
     private BoundStep bind(PipelineStep step) {
         return switch (step.operation()) {
             case READ -> source(step, FileSources.pin(step.value(Read.class), paths, database));
-            case GENERATE -> source(step, new GeneratedSource(step.value(Step.Generate.class).rows()));
+            case GENERATE ->
+                source(step, new GeneratedSource(step.value(Step.Generate.class).rows()));
             case MAP, FLAT_MAP -> select(step, input(step), sql -> sql.map(step.value(String.class)));
             case EXTEND -> select(step, input(step), sql -> sql.extend(step.value(String.class)));
             case FILTER -> select(step, input(step), sql -> sql.filter(step.value(String.class)));
@@ -93,8 +98,9 @@ public final class Binder {
     }
 
     private BoundStep union(PipelineStep step) {
-        List<BoundStep> inputs =
-                step.inputs().stream().map(name -> requireNonNull(bound.get(name))).toList();
+        List<BoundStep> inputs = step.inputs().stream()
+                .map(name -> requireNonNull(bound.get(name)))
+                .toList();
         List<Column> columns =
                 standIn(step, step.inputs().stream().map(Binder::rowsOf).collect(joining(" UNION ALL BY NAME ")));
         Columns.requireAgreement(columns, inputs);
@@ -114,10 +120,12 @@ public final class Binder {
         List<Column> columns = database.describe(query);
         if (columns.size() > Limits.COLUMNS) {
             throw new DataflowException(
-                    FailureCode.INVALID_JOB, "it has " + columns.size() + " columns, and the limit is " + Limits.COLUMNS);
+                    FailureCode.INVALID_JOB,
+                    "it has " + columns.size() + " columns, and the limit is " + Limits.COLUMNS);
         }
         Columns.refuseDuplicates(columns);
-        database.execute("CREATE TEMP TABLE " + Sql.name(BoundStep.standIn(step.name())) + " AS " + query + " WITH NO DATA");
+        database.execute(
+                "CREATE TEMP TABLE " + Sql.name(BoundStep.standIn(step.name())) + " AS " + query + " WITH NO DATA");
         return columns;
     }
 }

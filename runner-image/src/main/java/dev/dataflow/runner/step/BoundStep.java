@@ -15,7 +15,11 @@ import org.jspecify.annotations.Nullable;
  * @param inputs the steps that the SQL reads; an aggregate reads past its keyBy
  */
 public record BoundStep(
-        PipelineStep step, List<Column> columns, List<String> inputs, @Nullable String sql, @Nullable Source source) {
+        PipelineStep step,
+        List<Column> columns,
+        List<String> inputs,
+        @Nullable String sql,
+        @Nullable Source source) {
 
     private static final String STAND_IN = "#step:";
 

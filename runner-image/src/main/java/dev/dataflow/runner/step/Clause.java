@@ -1,11 +1,11 @@
 package dev.dataflow.runner.step;
 
 import com.fasterxml.jackson.core.JsonPointer;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
+import dev.dataflow.model.plan.PipelineStep;
 import dev.dataflow.runner.duckdb.SqlTree;
 import java.util.List;
 import java.util.Locale;
@@ -32,16 +32,30 @@ enum Clause {
         this.expected = expected;
     }
 
-    /** The user's text, safe to be followed by more SQL. */
-    String check(String text, SqlTree trees) {
-        // The line break ends a trailing comment.
-        String clause = text.replaceFirst("[;\\s]+$", "") + "\n";
+    /** Checks the clause of a step, if it has one. */
+    static PipelineStep check(PipelineStep step, SqlTree trees) {
+        if (step.value(Object.class) instanceof String written) {
+            Clause clause = switch (step.operation()) {
+                case FILTER -> PREDICATE;
+                case SORT -> ORDER_LIST;
+                default -> SELECT_LIST;
+            };
+            clause.check(text(written), trees);
+        }
+        return step;
+    }
+
+    /** A checked clause, ready to be followed by more SQL: the line break ends a trailing comment. */
+    static String text(String written) {
+        return written.stripTrailing().replaceFirst(";$", "") + "\n";
+    }
+
+    private void check(String clause, SqlTree trees) {
         ObjectNode parsed = trees.parse(frame.formatted(clause));
         refuseOtherInputs(parsed);
         if (!withoutClause(parsed).equals(withoutClause(trees.parse(frame.formatted("x"))))) {
             throw new DataflowException(FailureCode.INVALID_SQL, "it must hold only " + expected);
         }
-        return clause;
     }
 
     private JsonNode withoutClause(ObjectNode query) {
@@ -56,7 +70,8 @@ enum Clause {
     private static void refuseOtherInputs(ObjectNode query) {
         List<ObjectNode> nodes = SqlTree.objects(query);
         Set<String> defined = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-        nodes.forEach(node -> node.at("/cte_map/map").forEach(cte -> defined.add(cte.path("key").asText())));
+        nodes.forEach(node -> node.at("/cte_map/map")
+                .forEach(cte -> defined.add(cte.path("key").asText())));
         for (ObjectNode node : nodes) {
             String table = node.path("table_name").asText();
             String function = node.at("/function/function_name").asText().toLowerCase(Locale.ROOT);
@@ -68,7 +83,8 @@ enum Clause {
             if (!other.isEmpty()) {
                 throw new DataflowException(
                         FailureCode.INVALID_SQL,
-                        "its SQL reads " + other + ", but a step sees only the rows of its input; files are read by a read step");
+                        "its SQL reads " + other
+                                + ", but a step sees only the rows of its input; files are read by a read step");
             }
         }
     }

@@ -1,24 +1,25 @@
 package dev.dataflow.runner.step;
 
-import java.util.BitSet;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.TreeMap;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.runner.duckdb.Column;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** The rules for a step's columns. Like DuckDB, they ignore the letter case of ASCII in names. */
 public final class Columns {
-    private static final Pattern EXACT_NUMBER = Pattern.compile("U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)|DECIMAL\\(\\d+,(\\d+)\\)");
+    private static final Pattern EXACT_NUMBER =
+            Pattern.compile("U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)|DECIMAL\\(\\d+,(\\d+)\\)");
     private static final Set<String> FITS_DOUBLE =
             Set.of("TINYINT", "UTINYINT", "SMALLINT", "USMALLINT", "INTEGER", "UINTEGER", "FLOAT");
 
@@ -68,7 +69,8 @@ public final class Columns {
                     throw new DataflowException(
                             FailureCode.INVALID_SQL,
                             "the column " + column.name() + " is " + type + " in step " + input.name()
-                                    + ", but the union would make it " + column.type() + "; cast it to one type in each step");
+                                    + ", but the union would make it " + column.type()
+                                    + "; cast it to one type in each step");
                 }
             }
         }

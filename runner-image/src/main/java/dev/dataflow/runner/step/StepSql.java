@@ -1,29 +1,27 @@
 package dev.dataflow.runner.step;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.QueryException;
 import dev.dataflow.runner.duckdb.Sql;
-import dev.dataflow.runner.duckdb.SqlTree;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import static java.util.stream.Collectors.joining;
 
 /** The SELECT that each relational step stands for. */
 final class StepSql {
     private final Database database;
-    private final SqlTree trees;
     private final BoundStep input;
     private final String from;
 
     StepSql(Database database, BoundStep input) {
         this.database = database;
-        this.trees = new SqlTree(database);
         this.input = input;
         // The subquery hides the table's rowid.
         this.from = " FROM (FROM " + Sql.name(BoundStep.standIn(input.name())) + ") AS " + Sql.name(input.name());
@@ -48,7 +46,7 @@ final class StepSql {
     }
 
     String filter(String predicate) {
-        return "SELECT *" + from + " WHERE " + Clause.PREDICATE.check(predicate, trees);
+        return "SELECT *" + from + " WHERE " + Clause.text(predicate);
     }
 
     String keyBy(String keys) {
@@ -56,19 +54,20 @@ final class StepSql {
     }
 
     String aggregate(@Nullable String keys, String list) {
-        String aggregates = Clause.SELECT_LIST.check(list, trees);
+        String aggregates = Clause.text(list);
         if (keys == null) {
             return "SELECT " + aggregates + from + " GROUP BY ()";
         }
-        String groups = Clause.SELECT_LIST.check(keys, trees);
-        String positions = IntStream.rangeClosed(1, database.describe("SELECT " + groups + from).size())
+        String groups = Clause.text(keys);
+        String positions = IntStream.rangeClosed(
+                        1, database.describe("SELECT " + groups + from).size())
                 .mapToObj(Integer::toString)
                 .collect(joining(", "));
         return "SELECT " + groups + ", " + aggregates + from + " GROUP BY " + positions;
     }
 
     String sort(String order) {
-        return "SELECT *" + from + " ORDER BY " + Clause.ORDER_LIST.check(order, trees);
+        return "SELECT *" + from + " ORDER BY " + Clause.text(order);
     }
 
     String limit(long rows) {
@@ -77,7 +76,7 @@ final class StepSql {
 
     /** A select list without aggregates, which would silently turn all rows into one. */
     private String rowWise(String list) {
-        String items = Clause.SELECT_LIST.check(list, trees);
+        String items = Clause.text(list);
         try {
             database.describe("SELECT " + items + ", *" + from);
         } catch (QueryException e) {

@@ -27,11 +27,16 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt at one task. */
 public final class Attempt {
+    /** For the thread that runs it: DuckDB's parser and binder recurse there, once for each step of a chain. */
+    public static final long STACK_BYTES = 256L << 20;
+
     private final Host host;
     private final Assignment assignment;
     private final Scratch scratch;
@@ -79,6 +84,14 @@ public final class Attempt {
         }
     }
 
+    /** Stops the attempt until its end is seen, since a query that was just starting misses one signal. */
+    public void stopAndAwait(CompletableFuture<?> end) {
+        while (!end.isDone()) {
+            stop();
+            end.copy().completeOnTimeout(null, 50, TimeUnit.MILLISECONDS).join();
+        }
+    }
+
     private Report work() {
         Assignment.Work work = assignment.work();
         if (assignment.version() != Assignment.VERSION) {
@@ -88,7 +101,8 @@ public final class Attempt {
             if (run.outcome().isPresent()) {
                 throw new DataflowException(FailureCode.RUN_ABORTED, "the run has ended");
             }
-            return compute(commits.read(scratch.program(), Program.class), compute).report();
+            return compute(commits.read(scratch.program(), Program.class), compute)
+                    .report();
         }
         if (work instanceof Assignment.Cleanup cleanup) {
             run.settleEarlierRuns();
@@ -118,10 +132,11 @@ public final class Attempt {
     }
 
     private Program analyse(Assignment.Plan plan) {
-        DataPaths paths = new DataPaths(host.data(), assignment.mounts().stream().map(Path::of).toList());
+        DataPaths paths = new DataPaths(
+                host.data(), assignment.mounts().stream().map(Path::of).toList());
         Map<String, SinkTarget> targets = SinkTargets.resolve(plan.pipeline(), paths, host.scratchRoot());
         Program program = Planner.plan(plan, targets, database(plan.timeZone()), paths);
-        targets.values().forEach(target -> target.checkMode(true, host.volume()));
+        targets.values().forEach(target -> target.check(true, host.volume()));
         return program;
     }
 
@@ -131,7 +146,8 @@ public final class Attempt {
         if (!program.build().equals(build)) {
             throw new DataflowException(
                     FailureCode.INPUT_CHANGED,
-                    "the run was planned by runner " + program.build() + ", but this is " + build + "; run the job again");
+                    "the run was planned by runner " + program.build() + ", but this is " + build
+                            + "; run the job again");
         }
         return new StageTask(opened, host.volume(), scratch, program, work).run();
     }
@@ -172,7 +188,8 @@ public final class Attempt {
 
     /** Another attempt may have decided the run and moved its files, which is then why this one failed. */
     private Optional<Report> outcomeInstead() {
-        boolean publishes = assignment.work() instanceof Assignment.Plan || assignment.work() instanceof Assignment.Finish;
+        boolean publishes =
+                assignment.work() instanceof Assignment.Plan || assignment.work() instanceof Assignment.Finish;
         try {
             return publishes ? run.concluded() : Optional.empty();
         } catch (UncheckedIOException | DataflowException stillFailing) {
@@ -191,7 +208,8 @@ public final class Attempt {
             return StorageFailures.refine(query.failure());
         }
         return error instanceof OutOfMemoryError
-                ? Failure.of(FailureCode.OUT_OF_MEMORY, "the runner's heap is full; raise runner.resources.limits.memory")
+                ? Failure.of(
+                        FailureCode.OUT_OF_MEMORY, "the runner's heap is full; raise runner.resources.limits.memory")
                 : Failure.of(FailureCode.INTERNAL_ERROR, error.toString());
     }
 }

@@ -1,8 +1,7 @@
 package dev.dataflow.runner.task;
 
-import dev.dataflow.runner.volume.Volume;
-
 import dev.dataflow.runner.duckdb.Budget;
+import dev.dataflow.runner.volume.Volume;
 import java.nio.file.Path;
 
 /**

@@ -1,5 +1,7 @@
 package dev.dataflow.runner.task;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.runner.analyse.Analyser;
 import dev.dataflow.runner.duckdb.Clocks;
@@ -10,7 +12,6 @@ import dev.dataflow.runner.volume.DataPaths;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
-import static java.util.Objects.requireNonNullElse;
 
 /** Makes a run's program. It writes nothing, so {@code validate} and {@code explain} use it too. */
 public final class Planner {
@@ -21,7 +22,8 @@ public final class Planner {
      *
      * @throws DataflowException naming the step at fault
      */
-    public static Program plan(Assignment.Plan plan, Map<String, SinkTarget> targets, Database database, DataPaths paths) {
+    public static Program plan(
+            Assignment.Plan plan, Map<String, SinkTarget> targets, Database database, DataPaths paths) {
         String now = Instant.now().truncatedTo(ChronoUnit.MICROS).toString();
         if (plan.pipeline().steps().stream()
                 .anyMatch(step -> step.value(Object.class) instanceof String sql && Clocks.mayBeReadBy(sql))) {

@@ -1,5 +1,7 @@
 package dev.dataflow.runner.task;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.Failure;
 import dev.dataflow.model.failure.FailureCode;
@@ -16,7 +18,6 @@ import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import static java.util.stream.Collectors.joining;
 
 /** The named relations of one task, from which each of its queries is put together. */
 final class Relations {
@@ -63,8 +64,12 @@ final class Relations {
     private String query(Relation relation) {
         Map<String, Relation> upstream = upstream(relation, new LinkedHashMap<>());
         return upstream.entrySet().stream()
-                        .map(named -> named.getKey() + " AS NOT MATERIALIZED (" + named.getValue().sql() + ")")
-                        .collect(() -> new StringJoiner(",\n", "WITH ", "\n").setEmptyValue(""), StringJoiner::add, StringJoiner::merge)
+                        .map(named -> named.getKey() + " AS NOT MATERIALIZED ("
+                                + named.getValue().sql() + ")")
+                        .collect(
+                                () -> new StringJoiner(",\n", "WITH ", "\n").setEmptyValue(""),
+                                StringJoiner::add,
+                                StringJoiner::merge)
                 + relation.sql();
     }
 
@@ -101,10 +106,11 @@ final class Relations {
             }
             suspect = earlier.get();
         }
-        return failure.inStep(Stream.concat(upstream(suspect, new LinkedHashMap<>()).values().stream(), Stream.of(suspect))
-                .map(Relation::step)
-                .distinct()
-                .collect(joining(", ")));
+        return failure.inStep(
+                Stream.concat(upstream(suspect, new LinkedHashMap<>()).values().stream(), Stream.of(suspect))
+                        .map(Relation::step)
+                        .distinct()
+                        .collect(joining(", ")));
     }
 
     private boolean failsAlike(Relation relation, QueryException error) {

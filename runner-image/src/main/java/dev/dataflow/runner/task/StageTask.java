@@ -1,6 +1,7 @@
 package dev.dataflow.runner.task;
 
-import dev.dataflow.runner.volume.Volume;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
 
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.plan.Assignment;
@@ -24,6 +25,7 @@ import dev.dataflow.runner.sink.TakenRows;
 import dev.dataflow.runner.source.Share;
 import dev.dataflow.runner.source.Source;
 import dev.dataflow.runner.volume.Scratch;
+import dev.dataflow.runner.volume.Volume;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,8 +34,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 
 /** Runs a chain of operators on one share of its inputs, and commits what it writes. */
 final class StageTask {
@@ -59,7 +59,8 @@ final class StageTask {
 
     /** Gives the task's committed manifest, which is another attempt's if that came first. */
     Manifest run() {
-        Path name = scratch.task(work.task().stage(), work.generation(), work.task().index());
+        Path name =
+                scratch.task(work.task().stage(), work.generation(), work.task().index());
         return commits.find(name, Manifest.class).orElseGet(() -> {
             Path attempt = commits.begin(volume.createFolders(scratch.runFolder(), requireNonNull(name.getParent())));
             return commits.commit(attempt, name, compute(attempt), Manifest.class);
@@ -68,11 +69,13 @@ final class StageTask {
 
     private Manifest compute(Path attempt) {
         for (Assignment.Input input : work.inputs()) {
-            parents.computeIfAbsent(input.producer().stage(), stage -> StageIndex.of(input.producer(), scratch, commits));
+            parents.computeIfAbsent(
+                    input.producer().stage(), stage -> StageIndex.of(input.producer(), scratch, commits));
         }
         Manifest manifest = new Manifest(
                 attempt.getFileName().toString(),
-                StageIndex.merge(parents.values().stream().map(StageIndex::lineage).toList()),
+                StageIndex.merge(
+                        parents.values().stream().map(StageIndex::lineage).toList()),
                 new TreeMap<>(),
                 new TreeMap<>(),
                 new ArrayList<>());
@@ -83,9 +86,10 @@ final class StageTask {
         for (Assignment.Output output : work.outputs()) {
             Operator consumer = program.consumerOf(output.link());
             Feed feed = consumer.feed(output.link());
-            Relations.Relation rows =
-                    new Relations.Relation(feed.exchangedSql(), List.of(Operator.relation(feed.from())), consumer.step());
-            manifest.exchanges().put(output.link(), relations.run(rows, query -> writer.write(query, output, feed.spread())));
+            Relations.Relation rows = new Relations.Relation(
+                    feed.exchangedSql(), List.of(Operator.relation(feed.from())), consumer.step());
+            manifest.exchanges()
+                    .put(output.link(), relations.run(rows, query -> writer.write(query, output, feed.spread())));
         }
         checks.forEach(Runnable::run);
         return manifest;
@@ -97,8 +101,11 @@ final class StageTask {
         if (operator.body() instanceof Body.Write write) {
             manifest.staged().put(operator.step(), relations.run(rows, query -> stage(write.target(), query)));
         } else if (operator.body() instanceof Body.Take take) {
-            manifest.results().add(relations.run(
-                    rows, query -> TakenRows.read(operator.step(), take.columns(), take.form().maxBytes(), query, database)));
+            manifest.results()
+                    .add(relations.run(
+                            rows,
+                            query -> TakenRows.read(
+                                    operator.step(), take.columns(), take.form().maxBytes(), query, database)));
         } else if (readers(operator) > 1 && !(operator.body() instanceof Body.Read)) {
             // Pinned files give the same rows each time that they are read. No SQL is trusted to.
             relations.materialise(Operator.relation(operator.id()), rows);
@@ -118,7 +125,8 @@ final class StageTask {
         FileFormat format = FileFormat.of(target.format());
         Path staging = target.staging(scratch);
         Path folder = commits.begin(staging);
-        Manifest.DataFile file = format.write(query, folder.resolve(format.fileName(work.task().index())), staging, database, volume);
+        Manifest.DataFile file =
+                format.write(query, folder.resolve(format.fileName(work.task().index())), staging, database, volume);
         volume.sync(folder);
         return file;
     }
@@ -130,7 +138,8 @@ final class StageTask {
                 .filter(link -> operator.feeds().stream().anyMatch(feed -> feed.link() == link.link()))
                 .collect(toMap(Assignment.Input::link, link -> link, (one, other) -> one, TreeMap::new));
         if (operator.body() instanceof Body.Read read) {
-            Source.Scan scan = DataflowException.inStep(operator.step(), () -> read.source().scan(database, read.wanted(), share()));
+            Source.Scan scan = DataflowException.inStep(
+                    operator.step(), () -> read.source().scan(database, read.wanted(), share()));
             checks.add(() -> DataflowException.inStep(operator.step(), () -> {
                 scan.verify();
                 return scan;
@@ -143,13 +152,16 @@ final class StageTask {
             Clocks.stop(database, program.now());
         }
         boolean inPhases = !exchanged.isEmpty() && operator.mergeSql() != null;
-        return new Relations.Relation(inPhases ? requireNonNull(operator.mergeSql()) : operator.sql(), List.of(input), operator.step());
+        return new Relations.Relation(
+                inPhases ? requireNonNull(operator.mergeSql()) : operator.sql(), List.of(input), operator.step());
     }
 
     /** If any feed comes through an exchange, reduced, those from within this task are reduced alike. */
     private void defineFeeds(Operator operator, Map<Integer, Assignment.Input> exchanged) {
         ExchangeReader reader = new ExchangeReader(
-                volume, share(), exchanged.values().stream().flatMap(this::written).toList());
+                volume,
+                share(),
+                exchanged.values().stream().flatMap(this::written).toList());
         List<String> links = new ArrayList<>();
         for (Feed feed : operator.feeds()) {
             String name = Sql.name("#link" + feed.link());
@@ -157,13 +169,15 @@ final class StageTask {
             relations.define(
                     name,
                     exchanged.containsKey(feed.link())
-                            ? new Relations.Relation(reader.query(feed.link()), List.of(), operator.step(), reader::explain)
+                            ? new Relations.Relation(
+                                    reader.query(feed.link()), List.of(), operator.step(), reader::explain)
                             : new Relations.Relation(
                                     exchanged.isEmpty() ? feed.sql() : feed.exchangedSql(),
                                     List.of(Operator.relation(feed.from())),
                                     operator.step()));
         }
-        String union = Sql.unionAll(links.stream().map(link -> "SELECT * FROM " + link).toList());
+        String union =
+                Sql.unionAll(links.stream().map(link -> "SELECT * FROM " + link).toList());
         relations.define(Operator.input(operator.id()), new Relations.Relation(union, links, operator.step()));
     }
 

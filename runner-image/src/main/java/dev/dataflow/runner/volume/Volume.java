@@ -1,5 +1,7 @@
 package dev.dataflow.runner.volume;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
@@ -12,7 +14,6 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
 
 /**
  * The file operations that the commit protocol is made of. Each changes the volume in one atomic step, so a test can
@@ -37,7 +38,9 @@ public class Volume {
     public final List<String> list(Path folder) {
         return perform(() -> {
             try (Stream<Path> entries = Files.list(folder)) {
-                return entries.map(entry -> entry.getFileName().toString()).sorted().toList();
+                return entries.map(entry -> entry.getFileName().toString())
+                        .sorted()
+                        .toList();
             } catch (NoSuchFileException gone) {
                 return List.of();
             }
@@ -46,7 +49,8 @@ public class Volume {
 
     /** Lists the parent rather than asking for the name, since an NFS client would remember the answer "no". */
     public final boolean exists(Path path) {
-        return list(requireNonNull(path.getParent())).contains(path.getFileName().toString());
+        return list(requireNonNull(path.getParent()))
+                .contains(path.getFileName().toString());
     }
 
     /** A file's size; negative if it is gone. */

@@ -11,7 +11,7 @@ public enum FailureCode {
     BAD_DATA("BadData", FailureClass.USER),
     OUTPUT_REFUSED("OutputRefused", FailureClass.USER),
     VOLUME_UNUSABLE("VolumeUnusable", FailureClass.USER),
-    POD_REFUSED("PodRefused", FailureClass.USER),
+
     RUN_ABORTED("RunAborted", FailureClass.USER),
     STORAGE_ERROR("StorageError", FailureClass.INFRASTRUCTURE),
     POD_LOST("PodLost", FailureClass.INFRASTRUCTURE),

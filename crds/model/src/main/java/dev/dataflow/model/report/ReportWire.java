@@ -1,11 +1,10 @@
 package dev.dataflow.model.report;
 
-import java.io.ByteArrayOutputStream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dataflow.model.Digest;
 import dev.dataflow.model.Json;
+import java.io.ByteArrayOutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;

@@ -1,8 +1,7 @@
 package dev.dataflow.model.report;
 
-import java.util.ArrayList;
-
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +22,8 @@ public record Result(
     /** The same with each null spelt out, for places that hold only text. */
     public Result withNullsAsText() {
         List<List<@Nullable String>> spelt = new ArrayList<>();
-        rows.forEach(row -> spelt.add(new ArrayList<>(row.stream().map(value -> value == null ? "NULL" : value).toList())));
+        rows.forEach(row -> spelt.add(new ArrayList<>(
+                row.stream().map(value -> value == null ? "NULL" : value).toList())));
         return new Result(name, columns, spelt, omittedRows);
     }
 }

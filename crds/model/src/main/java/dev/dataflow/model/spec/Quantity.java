@@ -9,10 +9,11 @@ public record Quantity(@JsonValue String text) {
     public static final String PATTERN = "^[0-9]+(\\.[0-9]+)?([KMGTPE]i|[mkMGTPE])?$";
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
-    public static Quantity of(JsonNode value) {
-        if (!(value.isTextual() || value.isIntegralNumber()) || !value.asText().matches(PATTERN)) {
-            throw new IllegalArgumentException("must be a quantity such as 2, \"0.5\", 500m or 4Gi");
-        }
+    static Quantity of(JsonNode value) {
         return new Quantity(value.asText());
+    }
+
+    public static boolean isValid(JsonNode value) {
+        return value.asText().matches(PATTERN);
     }
 }

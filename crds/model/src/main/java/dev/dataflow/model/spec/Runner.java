@@ -35,7 +35,7 @@ public record Runner(
         @Nullable
         List<Environment.Source> envFrom,
 
-        @JsonPropertyDescription("More volumes than the shared one. Unset: the chart's.") @Nullable
+        @Size(max = 64) @JsonPropertyDescription("More volumes than the shared one. Unset: the chart's.") @Nullable
         List<PodVolume> volumes,
 
         @JsonPropertyDescription(

@@ -130,8 +130,8 @@ public final class PipelineCheck {
                     .map(unusedKey::get)
                     .filter(Objects::nonNull)
                     .findFirst()
-.filter(reaching -> pipeline.keyOf(step).isEmpty() && step.operation() != Operation.REBALANCE);
-if (step.operation() == Operation.KEY_BY) {
+                    .filter(reaching -> pipeline.keyOf(step).isEmpty() && step.operation() != Operation.REBALANCE);
+            if (step.operation() == Operation.KEY_BY) {
                 unusedKey.put(step.name(), step.name());
             } else if (key.isPresent() && step.operation().role() == Operation.Role.ACROSS_ROWS) {
                 throw refused(

@@ -6,14 +6,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Gives every step a name of its own. */
 public final class StepNames {
     private StepNames() {}
 
     /** The name of a step that has none, from its operation and its position, counted from 0. */
-    public static String byDefault(String operation, int index) {
-        return operation + "-" + (index + 1);
+    public static String byDefault(@Nullable Object operation, int index) {
+        return (operation == null ? "step" : operation) + "-" + (index + 1);
     }
 
     /** Names differ by more than letter case, since SQL does not tell case apart. */
@@ -29,8 +30,7 @@ public final class StepNames {
             String name = step.name();
             if (name == null) {
                 List<Operation> operations = Operation.of(step);
-                name = byDefault(
-                        operations.isEmpty() ? "step" : operations.get(0).toString(), names.size());
+                name = byDefault(operations.isEmpty() ? null : operations.get(0), names.size());
                 while (!taken.add(name)) {
                     name += "_";
                 }

@@ -1,8 +1,6 @@
 package dev.dataflow.core.schedule;
 
 import dev.dataflow.core.executiongraph.Execution;
-import dev.dataflow.model.failure.Failure;
-import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.report.Report;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +24,6 @@ public record Observation(Execution execution, State state) {
 
     /** Something that a job waits for, in words that say what to do. */
     public record Obstacle(String reason, String message) {}
-
-    public static Observation failed(Execution execution, FailureCode code, String detail) {
-        return new Observation(execution, new Ended(new Report.Failed(Failure.of(code, detail))));
-    }
 
     public boolean isLive() {
         return !(state instanceof Ended);

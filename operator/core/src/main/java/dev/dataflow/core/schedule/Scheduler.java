@@ -1,7 +1,5 @@
 package dev.dataflow.core.schedule;
 
-import java.util.function.IntSupplier;
-
 import static java.util.stream.Collectors.toSet;
 
 import dev.dataflow.core.executiongraph.Execution;
@@ -19,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what a job does next. */
@@ -64,12 +63,11 @@ public final class Scheduler {
                 Ledger.VERSION, after, null, Map.of(), true, new Ledger.Ending(now.toEpochMilli(), failure, List.of()));
     }
 
-    /** Removes a deleted job's attempts, and then runs its cleanup task, until the ledger is at rest. */
+    /** Removes a deleted job's attempts and, once they are gone, runs its cleanup task, until the ledger is at rest. */
     public static Decision cleanUp(Job job, Ledger ledger, List<Observation> observations, Instant now) {
         Scheduler scheduler = new Scheduler(job, ledger, observations, now);
         if (observations.stream()
-                .noneMatch(pod ->
-                        pod.isLive() && pod.execution().run() != ledger.run().number())) {
+                .allMatch(pod -> pod.execution().run() == ledger.run().number())) {
             scheduler.settle(true);
         }
         return scheduler.decision(0);
@@ -112,8 +110,7 @@ public final class Scheduler {
         }
     }
 
-    private void startMissing(
-            int id, IntSupplier tasks, Function<Execution, Decision.Launch> launch) {
+    private void startMissing(int id, IntSupplier tasks, Function<Execution, Decision.Launch> launch) {
         if (!state.stage(id).started()) {
             state.put(state.stage(id).start(tasks.getAsInt(), state.now()));
             if (id > 0) {

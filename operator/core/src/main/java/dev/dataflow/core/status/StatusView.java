@@ -1,11 +1,10 @@
 package dev.dataflow.core.status;
 
-import dev.dataflow.model.report.Result;
-
 import dev.dataflow.core.schedule.Ledger;
 import dev.dataflow.core.schedule.Observation;
 import dev.dataflow.core.schedule.StageLedger;
 import dev.dataflow.model.failure.Failure;
+import dev.dataflow.model.report.Result;
 import dev.dataflow.model.spec.JobSpec;
 import dev.dataflow.model.status.JobStatus;
 import dev.dataflow.model.status.Phase;
@@ -47,7 +46,9 @@ public record StatusView(Ledger ledger, List<Observation> observations, Observat
                 ending == null ? null : time(ending.time()),
                 progress(stages, Duration.ofMillis(until - ledger.run().startTime())),
                 stages.isEmpty() ? null : stages,
-                ending == null || ending.results().isEmpty() ? null : ending.results().stream().map(Result::withNullsAsText).toList());
+                ending == null || ending.results().isEmpty()
+                        ? null
+                        : ending.results().stream().map(Result::withNullsAsText).toList());
     }
 
     private Phase phase() {

@@ -1,0 +1,763 @@
+# Generated from the Java types by: mvn test -Dupdate
+apiVersion: "apiextensions.k8s.io/v1"
+kind: "CustomResourceDefinition"
+metadata:
+  name: "dataflowjobs.dataflow.dev"
+spec:
+  group: "dataflow.dev"
+  names:
+    kind: "DataflowJob"
+    plural: "dataflowjobs"
+    shortNames:
+    - "dfj"
+    singular: "dataflowjob"
+  scope: "Namespaced"
+  versions:
+  - additionalPrinterColumns:
+    - jsonPath: ".status.phase"
+      name: "Phase"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.progress.stages"
+      name: "Stages"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.progress.tasks"
+      name: "Tasks"
+      priority: 0
+      type: "string"
+    - jsonPath: ".status.progress.duration"
+      name: "Duration"
+      priority: 0
+      type: "string"
+    - jsonPath: ".metadata.creationTimestamp"
+      name: "Age"
+      priority: 0
+      type: "date"
+    - jsonPath: ".status.execution"
+      name: "Execution"
+      priority: 1
+      type: "string"
+    - jsonPath: ".status.message"
+      name: "Message"
+      priority: 1
+      type: "string"
+    name: "v1alpha1"
+    schema:
+      openAPIV3Schema:
+        description: "A data pipeline, which runs as one pod for each task."
+        properties:
+          spec:
+            description: "What the job computes, and how its pods are made."
+            properties:
+              chaining:
+                description: "Whether steps that need no exchange between them run\
+                  \ in one task. Unset: true."
+                type: "boolean"
+              execution:
+                description: "How tasks are run. Stages: a stage reads when its parents\
+                  \ have finished. Unset: Stages."
+                enum:
+                - "Stages"
+                type: "string"
+              maxRunningPods:
+                description: "How many of the job's pods run at once. Unset: the chart's\
+                  \ value."
+                maximum: 10000.0
+                minimum: 1.0
+                type: "integer"
+              parallelism:
+                description: "Tasks per stage. Unset: from the size of the data, and\
+                  \ a small job whose steps set none either runs whole in its first\
+                  \ pod."
+                maximum: 10000.0
+                minimum: 1.0
+                type: "integer"
+              pipeline:
+                description: "The steps. Each has one operation and reads the step\
+                  \ above it, unless it has 'from'. Expressions are DuckDB SQL. Every\
+                  \ step must lead to a write or a take."
+                items:
+                  properties:
+                    aggregate:
+                      description: "A select list of aggregates. The keys of the keyBy\
+                        \ above come first in the output; with no keyBy, there is\
+                        \ one row."
+                      maxLength: 65536
+                      minLength: 1
+                      type: "string"
+                    chain:
+                      description: "false starts a new stage at this step. Unset:\
+                        \ the job's 'chaining'."
+                      type: "boolean"
+                    extend:
+                      description: "A select list of columns to add or replace; the\
+                        \ others are kept."
+                      maxLength: 65536
+                      minLength: 1
+                      type: "string"
+                    filter:
+                      description: "A predicate; the rows for which it is true are\
+                        \ kept."
+                      maxLength: 65536
+                      minLength: 1
+                      type: "string"
+                    flatMap:
+                      description: "A select list with unnest, which gives any number\
+                        \ of rows for each row."
+                      maxLength: 65536
+                      minLength: 1
+                      type: "string"
+                    from:
+                      description: "The name of the step that this one reads. Unset:\
+                        \ the step above."
+                      maxLength: 63
+                      minLength: 1
+                      type: "string"
+                    generate:
+                      description: "Makes rows with one BIGINT column, id, counted\
+                        \ from 0."
+                      properties:
+                        rows:
+                          description: "The number of rows."
+                          maximum: 1.0E15
+                          minimum: 0.0
+                          type: "integer"
+                      required:
+                      - "rows"
+                      type: "object"
+                    keyBy:
+                      description: "A list of expressions: the groups of the aggregate\
+                        \ right after this step. Before any other step, it only brings\
+                        \ rows with equal keys to the same task."
+                      maxLength: 65536
+                      minLength: 1
+                      type: "string"
+                    limit:
+                      description: "Keeps this many rows: the first, after a sort."
+                      minimum: 0.0
+                      type: "integer"
+                    map:
+                      description: "A select list that gives the output's columns,\
+                        \ such as 'id, price * 2 AS twice'."
+                      maxLength: 65536
+                      minLength: 1
+                      type: "string"
+                    name:
+                      description: "The name by which other steps and messages refer\
+                        \ to this one: letters, digits, _ and -. Unset: the operation\
+                        \ and the step's position, such as filter-2."
+                      maxLength: 63
+                      pattern: "^[A-Za-z_][A-Za-z0-9_-]*$"
+                      type: "string"
+                    parallelism:
+                      description: "The number of tasks that run this step. On union,\
+                        \ keyBy and rebalance, it is passed on to the next step. Unset:\
+                        \ the job's."
+                      maximum: 10000.0
+                      minimum: 1.0
+                      type: "integer"
+                    read:
+                      description: "Reads files."
+                      properties:
+                        format:
+                          description: "The files' format. Unset: from their extension."
+                          enum:
+                          - "csv"
+                          - "json"
+                          - "parquet"
+                          - "text"
+                          type: "string"
+                        path:
+                          description: "A file, a folder (read recursively) or a glob.\
+                            \ A relative path starts at the root of the shared volume;\
+                            \ an absolute one is in one of runner.volumeMounts. Names\
+                            \ that start with . or _ are skipped."
+                          maxLength: 1024
+                          minLength: 1
+                          type: "string"
+                      required:
+                      - "path"
+                      type: "object"
+                    rebalance:
+                      description: "Spreads the rows evenly over the next step's tasks.\
+                        \ Its value is {}."
+                      type: "object"
+                    resources:
+                      description: "The resources of the pods that run this step.\
+                        \ Unset: runner.resources."
+                      properties:
+                        limits:
+                          additionalProperties:
+                            pattern: "^[0-9]+(\\.[0-9]+)?([KMGTPE]i|[mkMGTPE])?$"
+                            x-kubernetes-int-or-string: true
+                          description: "What the pod may use at most, such as memory:\
+                            \ 4Gi. DuckDB sizes its memory and threads by these, and\
+                            \ spills to local disk beyond them. Unset: all of the\
+                            \ node."
+                          type: "object"
+                        requests:
+                          additionalProperties:
+                            pattern: "^[0-9]+(\\.[0-9]+)?([KMGTPE]i|[mkMGTPE])?$"
+                            x-kubernetes-int-or-string: true
+                          description: "What the pod is guaranteed, such as cpu: 500m.\
+                            \ Unset: the limits."
+                          type: "object"
+                      type: "object"
+                    sort:
+                      description: "An ORDER BY list, over all rows. The order is\
+                        \ kept by map, extend, flatMap, filter, limit and take, and\
+                        \ across the files of write in name order."
+                      maxLength: 65536
+                      minLength: 1
+                      type: "string"
+                    take:
+                      description: "Shows this many rows, up to 100, in status.results\
+                        \ or the CLI's output."
+                      maximum: 100.0
+                      minimum: 0.0
+                      type: "integer"
+                    union:
+                      description: "The names of steps whose rows are put together.\
+                        \ Their columns are matched by name and must agree."
+                      items:
+                        type: "string"
+                      maxItems: 200
+                      minItems: 1
+                      type: "array"
+                    write:
+                      description: "Writes a folder of part files, which appears whole\
+                        \ or not at all."
+                      properties:
+                        allowEmpty:
+                          description: "Whether overwrite may replace data with no\
+                            \ rows. Unset: false."
+                          type: "boolean"
+                        format:
+                          description: "The files' format: csv has a header, json\
+                            \ one object a line, text one column. Unset: parquet."
+                          enum:
+                          - "csv"
+                          - "json"
+                          - "parquet"
+                          - "text"
+                          type: "string"
+                        mode:
+                          description: "What to do when the folder holds data: create\
+                            \ fails before any work, overwrite replaces the folder.\
+                            \ Unset: create."
+                          enum:
+                          - "create"
+                          - "overwrite"
+                          type: "string"
+                        path:
+                          description: "The folder to write. A relative path starts\
+                            \ at the root of the shared volume; an absolute one is\
+                            \ in one of runner.volumeMounts."
+                          maxLength: 1024
+                          minLength: 1
+                          type: "string"
+                      required:
+                      - "path"
+                      type: "object"
+                  type: "object"
+                  x-kubernetes-validations:
+                  - message: "a step has exactly one operation: read, generate, map,\
+                      \ extend, flatMap, filter, union, keyBy, rebalance, aggregate,\
+                      \ sort, limit, write or take"
+                    rule: "[has(self.read), has(self.generate), has(self.map), has(self.extend),\
+                      \ has(self.flatMap), has(self.filter), has(self.union), has(self.keyBy),\
+                      \ has(self.rebalance), has(self.aggregate), has(self.sort),\
+                      \ has(self.limit), has(self.write), has(self.take)].exists_one(set,\
+                      \ set)"
+                  - message: "read, generate and union take no 'from'"
+                    rule: "!has(self.from) || !(has(self.read) || has(self.generate)\
+                      \ || has(self.union))"
+                maxItems: 200
+                minItems: 1
+                type: "array"
+              retry:
+                description: "How often a failing task is tried."
+                properties:
+                  maxAttempts:
+                    description: "Attempts per task. Lost pods have a larger budget\
+                      \ of their own; wrong SQL or data is never retried. Unset: 4."
+                    maximum: 100.0
+                    minimum: 1.0
+                    type: "integer"
+                type: "object"
+              runner:
+                description: "Settings of the job's pods. Each field that is set replaces\
+                  \ the chart's value."
+                properties:
+                  affinity:
+                    description: "The pods' affinity, exactly as in a Pod. Unset:\
+                      \ the chart's."
+                    type: "object"
+                    x-kubernetes-preserve-unknown-fields: true
+                  annotations:
+                    additionalProperties:
+                      type: "string"
+                    description: "More annotations for the pods. Unset: the chart's."
+                    type: "object"
+                  env:
+                    description: "Environment variables of the runner. Unset: the\
+                      \ chart's."
+                    items:
+                      properties:
+                        name:
+                          description: "The variable's name."
+                          type: "string"
+                        value:
+                          description: "Its value. Unset: from valueFrom, or else\
+                            \ empty."
+                          type: "string"
+                        valueFrom:
+                          description: "Where its value comes from. Unset: value."
+                          properties:
+                            configMapKeyRef:
+                              description: "A key of a ConfigMap."
+                              properties:
+                                key:
+                                  description: "The key whose value is taken."
+                                  type: "string"
+                                name:
+                                  description: "The object's name, in the job's namespace."
+                                  type: "string"
+                                optional:
+                                  description: "Whether the object or the key may\
+                                    \ be missing. Unset: false."
+                                  type: "boolean"
+                              required:
+                              - "key"
+                              - "name"
+                              type: "object"
+                            secretKeyRef:
+                              description: "A key of a Secret."
+                              properties:
+                                key:
+                                  description: "The key whose value is taken."
+                                  type: "string"
+                                name:
+                                  description: "The object's name, in the job's namespace."
+                                  type: "string"
+                                optional:
+                                  description: "Whether the object or the key may\
+                                    \ be missing. Unset: false."
+                                  type: "boolean"
+                              required:
+                              - "key"
+                              - "name"
+                              type: "object"
+                          type: "object"
+                      required:
+                      - "name"
+                      type: "object"
+                    type: "array"
+                  envFrom:
+                    description: "ConfigMaps and Secrets whose keys become environment\
+                      \ variables. Unset: the chart's."
+                    items:
+                      properties:
+                        configMapRef:
+                          description: "A ConfigMap."
+                          properties:
+                            name:
+                              description: "Its name, in the job's namespace."
+                              type: "string"
+                          required:
+                          - "name"
+                          type: "object"
+                        prefix:
+                          description: "Text put before each variable's name. Unset:\
+                            \ none."
+                          type: "string"
+                        secretRef:
+                          description: "A Secret."
+                          properties:
+                            name:
+                              description: "Its name, in the job's namespace."
+                              type: "string"
+                          required:
+                          - "name"
+                          type: "object"
+                      type: "object"
+                    type: "array"
+                  fsGroup:
+                    description: "The group that is given the volume, where its driver\
+                      \ supports that. Unset: the chart's value."
+                    maximum: 2.147483647E9
+                    minimum: 0.0
+                    type: "integer"
+                  image:
+                    description: "The runner's image, of the operator's version. Unset:\
+                      \ the chart's."
+                    maxLength: 512
+                    minLength: 1
+                    type: "string"
+                  imagePullPolicy:
+                    description: "When the image is pulled. Unset: the chart's value."
+                    enum:
+                    - "Always"
+                    - "IfNotPresent"
+                    - "Never"
+                    type: "string"
+                  imagePullSecrets:
+                    description: "Secrets with the credentials to pull the image.\
+                      \ Unset: the chart's."
+                    items:
+                      properties:
+                        name:
+                          description: "Its name, in the job's namespace."
+                          type: "string"
+                      required:
+                      - "name"
+                      type: "object"
+                    type: "array"
+                  labels:
+                    additionalProperties:
+                      type: "string"
+                    description: "More labels for the pods. Unset: the chart's."
+                    type: "object"
+                  nodeSelector:
+                    additionalProperties:
+                      type: "string"
+                    description: "Labels that a node must have to run the pods. Unset:\
+                      \ the chart's."
+                    type: "object"
+                  priorityClassName:
+                    description: "The pods' PriorityClass. Unset: the chart's value,\
+                      \ or else the cluster's default."
+                    type: "string"
+                  resources:
+                    description: "The resources of each pod, unless a step sets its\
+                      \ own. Unset: the chart's."
+                    properties:
+                      limits:
+                        additionalProperties:
+                          pattern: "^[0-9]+(\\.[0-9]+)?([KMGTPE]i|[mkMGTPE])?$"
+                          x-kubernetes-int-or-string: true
+                        description: "What the pod may use at most, such as memory:\
+                          \ 4Gi. DuckDB sizes its memory and threads by these, and\
+                          \ spills to local disk beyond them. Unset: all of the node."
+                        type: "object"
+                      requests:
+                        additionalProperties:
+                          pattern: "^[0-9]+(\\.[0-9]+)?([KMGTPE]i|[mkMGTPE])?$"
+                          x-kubernetes-int-or-string: true
+                        description: "What the pod is guaranteed, such as cpu: 500m.\
+                          \ Unset: the limits."
+                        type: "object"
+                    type: "object"
+                  runAsUser:
+                    description: "The user id that pods run as; never root. Unset:\
+                      \ the chart's value."
+                    maximum: 2.147483647E9
+                    minimum: 1.0
+                    type: "integer"
+                  serviceAccountName:
+                    description: "The service account that pods run as. Its API token\
+                      \ is never mounted. Unset: the chart's value, or else the namespace's\
+                      \ default account."
+                    type: "string"
+                  tolerations:
+                    description: "Taints of nodes that the pods tolerate. Unset: the\
+                      \ chart's."
+                    items:
+                      properties:
+                        effect:
+                          description: "NoSchedule, PreferNoSchedule or NoExecute.\
+                            \ Unset: every effect."
+                          type: "string"
+                        key:
+                          description: "The taint's key. Unset: every taint, with\
+                            \ the operator Exists."
+                          type: "string"
+                        operator:
+                          description: "Equal or Exists. Unset: Equal."
+                          type: "string"
+                        tolerationSeconds:
+                          description: "How long a NoExecute taint is tolerated. Unset:\
+                            \ for ever."
+                          type: "integer"
+                        value:
+                          description: "The taint's value, for the operator Equal.\
+                            \ Unset: empty."
+                          type: "string"
+                      type: "object"
+                    type: "array"
+                  volumeMounts:
+                    description: "Where those volumes are mounted. Absolute paths\
+                      \ in steps must lie in one. Unset: the chart's."
+                    items:
+                      properties:
+                        mountPath:
+                          description: "The folder in the container."
+                          type: "string"
+                        name:
+                          description: "The name of one of runner.volumes."
+                          type: "string"
+                        readOnly:
+                          description: "Whether it is mounted read-only. Unset: false."
+                          type: "boolean"
+                        subPath:
+                          description: "The folder of the volume to mount. Unset:\
+                            \ its root."
+                          type: "string"
+                      required:
+                      - "mountPath"
+                      - "name"
+                      type: "object"
+                    type: "array"
+                  volumes:
+                    description: "More volumes than the shared one. Unset: the chart's."
+                    items:
+                      properties:
+                        configMap:
+                          description: "A ConfigMap, with a file for each key."
+                          properties:
+                            name:
+                              description: "Its name, in the job's namespace."
+                              type: "string"
+                          required:
+                          - "name"
+                          type: "object"
+                        emptyDir:
+                          description: "An empty folder that lasts as long as the\
+                            \ pod."
+                          properties:
+                            sizeLimit:
+                              description: "How much it may hold. Unset: what the\
+                                \ node has."
+                              pattern: "^[0-9]+(\\.[0-9]+)?([KMGTPE]i|[mkMGTPE])?$"
+                              x-kubernetes-int-or-string: true
+                          type: "object"
+                        name:
+                          description: "The name that volumeMounts refers to."
+                          type: "string"
+                        persistentVolumeClaim:
+                          description: "A claim in the job's namespace."
+                          properties:
+                            claimName:
+                              description: "The claim's name."
+                              type: "string"
+                            readOnly:
+                              description: "Whether it is mounted read-only. Unset:\
+                                \ false."
+                              type: "boolean"
+                          required:
+                          - "claimName"
+                          type: "object"
+                        secret:
+                          description: "A Secret, with a file for each key."
+                          properties:
+                            secretName:
+                              description: "The Secret's name."
+                              type: "string"
+                          required:
+                          - "secretName"
+                          type: "object"
+                      required:
+                      - "name"
+                      type: "object"
+                      x-kubernetes-validations:
+                      - message: "a volume has exactly one of persistentVolumeClaim,\
+                          \ configMap, secret and emptyDir"
+                        rule: "[has(self.persistentVolumeClaim), has(self.configMap),\
+                          \ has(self.secret), has(self.emptyDir)].exists_one(set,\
+                          \ set)"
+                    maxItems: 64
+                    type: "array"
+                type: "object"
+              timeZone:
+                description: "The time zone of the job's SQL, such as Europe/Oslo.\
+                  \ Unset: UTC."
+                maxLength: 63
+                minLength: 1
+                type: "string"
+              volume:
+                description: "The shared volume, which holds inputs, outputs and scratch\
+                  \ files. Unset: the chart's claim."
+                properties:
+                  claimName:
+                    description: "A PersistentVolumeClaim in the job's namespace.\
+                      \ With a ReadWriteOnce claim, all pods are kept on one node.\
+                      \ Every job on a claim can read all of it."
+                    maxLength: 253
+                    minLength: 1
+                    type: "string"
+                required:
+                - "claimName"
+                type: "object"
+            required:
+            - "pipeline"
+            type: "object"
+            x-kubernetes-validations:
+            - message: "volume cannot change, since the job's scratch files are on\
+                \ it; delete the job and apply it again"
+              rule: "(has(self.volume) ? self.volume.claimName : '') == (has(oldSelf.volume)\
+                \ ? oldSelf.volume.claimName : '')"
+          status:
+            default:
+              observedGeneration: -1
+            description: "The state of the job's current run."
+            properties:
+              completionTime:
+                description: "When the run succeeded or failed."
+                type: "string"
+              conditions:
+                description: "Complete and Failed, as a Job has them; Ready, Reconciling\
+                  \ and Stalled, for Flux and Helm."
+                items:
+                  properties:
+                    lastTransitionTime:
+                      description: "When it got this status."
+                      type: "string"
+                    message:
+                      description: "The same, in words."
+                      type: "string"
+                    observedGeneration:
+                      description: "The generation of the spec that it describes."
+                      type: "integer"
+                    reason:
+                      description: "A stable code for why it has this status."
+                      type: "string"
+                    status:
+                      description: "True or False."
+                      type: "string"
+                    type:
+                      description: "Complete, Failed, Ready, Reconciling or Stalled."
+                      type: "string"
+                  type: "object"
+                type: "array"
+              execution:
+                description: "How the run's tasks are scheduled."
+                enum:
+                - "Stages"
+                type: "string"
+              message:
+                description: "Why the job waits or failed, and what to do about it."
+                type: "string"
+              observedGeneration:
+                description: "The generation of the spec that this status describes."
+                type: "integer"
+              phase:
+                description: "Pending, Planning, Running, Succeeded or Failed."
+                enum:
+                - "Failed"
+                - "Pending"
+                - "Planning"
+                - "Running"
+                - "Succeeded"
+                type: "string"
+              progress:
+                description: "The run in brief, for kubectl get."
+                properties:
+                  duration:
+                    description: "How long the run has taken."
+                    type: "string"
+                  stages:
+                    description: "Finished stages, of all. Unset until the job is\
+                      \ planned."
+                    type: "string"
+                  tasks:
+                    description: "Finished tasks, of all. Unset until the job is planned."
+                    type: "string"
+                type: "object"
+              reason:
+                description: "A stable code for why the job waits or failed."
+                type: "string"
+              results:
+                description: "The rows of each take step, once the run has succeeded."
+                items:
+                  properties:
+                    columns:
+                      description: "The names of the columns."
+                      items:
+                        type: "string"
+                      type: "array"
+                    name:
+                      description: "The name of the take step."
+                      type: "string"
+                    omittedRows:
+                      description: "How many more rows were taken than fit here. Unset:\
+                        \ none."
+                      type: "integer"
+                    rows:
+                      description: "The rows, each a list of values as text. A null\
+                        \ is written NULL."
+                      items:
+                        items:
+                          type: "string"
+                        type: "array"
+                      type: "array"
+                  type: "object"
+                type: "array"
+              run:
+                description: "The number of the run, from 1. An edit that can change\
+                  \ the result, or a new value of the annotation dataflow.dev/rerun,\
+                  \ starts the next."
+                type: "integer"
+              stages:
+                description: "The stages of the plan, without the plan and finish\
+                  \ tasks."
+                items:
+                  properties:
+                    bytesOut:
+                      description: "Bytes that its finished tasks wrote to exchanges\
+                        \ and sinks."
+                      type: "integer"
+                    completionTime:
+                      description: "When its last task was seen to finish."
+                      type: "string"
+                    failedAttempts:
+                      description: "Attempts that failed or were lost."
+                      type: "integer"
+                    name:
+                      description: "The stage's number, as in explain and the label\
+                        \ dataflow.dev/stage."
+                      type: "string"
+                    phase:
+                      description: "Pending, Running, Succeeded or Failed."
+                      enum:
+                      - "Failed"
+                      - "Pending"
+                      - "Planning"
+                      - "Running"
+                      - "Succeeded"
+                      type: "string"
+                    rowsOut:
+                      description: "Rows that its finished tasks wrote to exchanges\
+                        \ and sinks."
+                      type: "integer"
+                    running:
+                      description: "Tasks that have a pod now."
+                      type: "integer"
+                    startTime:
+                      description: "When its first task was started."
+                      type: "string"
+                    steps:
+                      description: "The steps that it runs."
+                      items:
+                        type: "string"
+                      type: "array"
+                    succeeded:
+                      description: "Tasks whose output is committed."
+                      type: "integer"
+                    tasks:
+                      description: "Its number of tasks. Without a set parallelism,\
+                        \ this may shrink when it starts."
+                      type: "integer"
+                  type: "object"
+                type: "array"
+              startTime:
+                description: "When the run started."
+                type: "string"
+            type: "object"
+        required:
+        - "spec"
+        type: "object"
+    served: true
+    storage: true
+    subresources:
+      status: {}

@@ -1,0 +1,81 @@
+package dev.dataflow.cli;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dataflow.cli.local.LocalRun;
+import dev.dataflow.core.schedule.Decision;
+import dev.dataflow.model.status.JobStatus;
+import dev.dataflow.model.status.Phase;
+import dev.dataflow.model.status.StageStatus;
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+
+/** Shows how a run gets on: on a terminal as a bar for each stage, and elsewhere as a line for each transition. */
+final class Progress implements LocalRun.Listener {
+    private static final int BAR = 20;
+
+    /** Lines are kept short and few, since those that wrap or scroll away cannot be drawn over. */
+    private static final int STEPS_WIDTH = 30;
+
+    private static final int MAX_STAGES = 12;
+
+    private final PrintWriter err;
+    private final boolean terminal;
+    private int linesDrawn;
+
+    Progress(PrintWriter err, boolean terminal) {
+        this.err = err;
+        this.terminal = terminal;
+    }
+
+    @Override
+    public void update(JobStatus status, List<Decision.Transition> transitions) {
+        StringBuilder text = new StringBuilder(linesDrawn > 0 ? "\033[" + linesDrawn + "F\033[J" : "");
+        // The failure itself is printed once, as the command's error.
+        transitions.stream()
+                .filter(transition ->
+                        terminal ? transition.warning() : !transition.reason().equals("Succeeded"))
+                .filter(transition -> !transition.reason().equals(status.reason()))
+                .forEach(transition ->
+                        text.append(Terminal.printable(transition.message())).append('\n'));
+        List<String> lines =
+                new ArrayList<>(terminal ? bars(requireNonNullElse(status.stages(), List.of())) : List.of());
+        if (status.phase() == Phase.SUCCEEDED || (terminal && status.phase() != Phase.FAILED)) {
+            String duration = requireNonNull(status.progress()).duration();
+            lines.add(status.phase() + (status.phase() == Phase.SUCCEEDED ? " in " : ", ") + duration);
+        }
+        lines.forEach(line -> text.append(line).append('\n'));
+        linesDrawn = terminal ? lines.size() : 0;
+        err.print(text);
+        err.flush();
+    }
+
+    private static List<String> bars(List<StageStatus> stages) {
+        long finished = stages.stream()
+                .takeWhile(stage -> stage.phase() == Phase.SUCCEEDED)
+                .count();
+        return stages.stream()
+                .skip(Math.max(0, Math.min(finished, stages.size() - MAX_STAGES)))
+                .limit(MAX_STAGES)
+                .map(Progress::bar)
+                .toList();
+    }
+
+    private static String bar(StageStatus stage) {
+        int done = BAR * stage.succeeded() / stage.tasks();
+        int running = BAR * (stage.succeeded() + stage.running()) / stage.tasks() - done;
+        String steps = String.join(", ", stage.steps());
+        return String.format(
+                Locale.ROOT,
+                "stage %-3s [%s%s%s] %9s  %s",
+                stage.name(),
+                "#".repeat(done),
+                ">".repeat(running),
+                " ".repeat(BAR - done - running),
+                stage.succeeded() + "/" + stage.tasks(),
+                steps.length() > STEPS_WIDTH ? steps.substring(0, STEPS_WIDTH - 3) + "..." : steps);
+    }
+}

@@ -1,0 +1,59 @@
+package dev.dataflow.cli;
+
+import dev.dataflow.cli.local.LocalRun;
+import dev.dataflow.core.check.PipelineCheck;
+import dev.dataflow.core.schedule.Job;
+import dev.dataflow.core.schedule.Ledger;
+import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.model.failure.Failure;
+import dev.dataflow.model.failure.FailureCode;
+import dev.dataflow.model.report.Result;
+import java.io.PrintWriter;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code dataflow run}. */
+@Command(
+        name = "run",
+        description = "Runs a job on this machine, with the compiler, scheduler and runner of the cluster.")
+final class RunCommand implements Callable<Integer> {
+    @Spec
+    private CommandSpec command;
+
+    @Mixin
+    private JobOptions options;
+
+    @Option(
+            names = {"-o", "--output"},
+            paramLabel = "FORMAT",
+            description = "How taken rows are printed: table (default), json or csv.")
+    private ResultFormat format = ResultFormat.TABLE;
+
+    @Override
+    public Integer call() throws InterruptedException {
+        Job job = options.job(format == ResultFormat.JSON);
+        PipelineCheck.check(job.spec());
+        PrintWriter err = command.commandLine().getErr();
+        Ledger.Ending ending;
+        try (LocalRun run = new LocalRun(job, options.paths(), err)) {
+            ending = run.run(new Progress(err, Terminal.isOnStderr()));
+        }
+        if (ending.failure() != null) {
+            throw new DataflowException(ending.failure());
+        }
+        format.print(ending.results(), command.commandLine().getOut());
+        for (Result result : ending.results()) {
+            if (result.omittedRows() != null) {
+                throw new DataflowException(Failure.of(
+                                FailureCode.OUTPUT_REFUSED,
+                                result.omittedRows() + " of its rows are too large to print; use a write step for them")
+                        .inStep(result.name()));
+            }
+        }
+        return 0;
+    }
+}

@@ -1,0 +1,109 @@
+package dev.dataflow.cli.jobfile;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.model.failure.FailureCode;
+import dev.dataflow.model.spec.JobSpec;
+import dev.dataflow.model.spec.Limits;
+import io.fabric8.generator.annotation.Required;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.yaml.snakeyaml.LoaderOptions;
+import org.yaml.snakeyaml.composer.Composer;
+import org.yaml.snakeyaml.error.MarkedYAMLException;
+import org.yaml.snakeyaml.error.YAMLException;
+import org.yaml.snakeyaml.nodes.MappingNode;
+import org.yaml.snakeyaml.nodes.Node;
+import org.yaml.snakeyaml.nodes.ScalarNode;
+import org.yaml.snakeyaml.nodes.Tag;
+import org.yaml.snakeyaml.parser.ParserImpl;
+import org.yaml.snakeyaml.reader.StreamReader;
+import org.yaml.snakeyaml.reader.UnicodeReader;
+import org.yaml.snakeyaml.resolver.Resolver;
+
+/** A YAML file with one DataflowJob, and perhaps other resources. */
+public final class JobFile {
+    private static final String API_VERSION = "dataflow.dev/v1alpha1";
+    private static final String KIND = "DataflowJob";
+
+    /** About what the API server stores of one object. */
+    private static final int MAX_CHARACTERS = 1 << 20;
+
+    private JobFile() {}
+
+    /** The whole resource, as far as the CLI cares. */
+    record Resource(
+            @Required String apiVersion,
+            @Required String kind,
+            @Required Map<String, Object> metadata,
+            @Required JobSpec spec,
+            @Nullable Map<String, Object> status) {}
+
+    /** The job's spec, with every field within its limits. */
+    public static ObjectNode readSpec(Path file) {
+        List<Node> documents = documents(file);
+        List<Node> jobs = documents.size() == 1
+                ? documents
+                : documents.stream()
+                        .filter(document -> KIND.equals(scalar(document, "kind")))
+                        .toList();
+        if (jobs.size() != 1) {
+            throw invalid(file + " must hold one " + KIND + ", but it holds " + jobs.size());
+        }
+        Node job = jobs.get(0);
+        if (!KIND.equals(scalar(job, "kind")) || !API_VERSION.equals(scalar(job, "apiVersion"))) {
+            throw invalid(file + " must have apiVersion: " + API_VERSION + " and kind: " + KIND);
+        }
+        return (ObjectNode) new Fields(file).read(job, Resource.class).get("spec");
+    }
+
+    /** The text of a mapping's field, if it has that. */
+    static @Nullable String scalar(Node node, String field) {
+        return node instanceof MappingNode mapping
+                ? mapping.getValue().stream()
+                        .filter(entry -> entry.getKeyNode() instanceof ScalarNode key
+                                && key.getValue().equals(field))
+                        .map(entry -> entry.getValueNode() instanceof ScalarNode value ? value.getValue() : "")
+                        .findFirst()
+                        .orElse(null)
+                : null;
+    }
+
+    private static List<Node> documents(Path file) {
+        LoaderOptions options = new LoaderOptions();
+        options.setCodePointLimit(MAX_CHARACTERS);
+        options.setMergeOnCompose(true);
+        options.setMaxAliasesForCollections(Limits.STEPS);
+        Resolver resolver = new Resolver();
+        // As kubectl has it.
+        resolver.addImplicitResolver(Tag.BOOL, Pattern.compile("^[yYnN]$"), "yYnN");
+        try (InputStream bytes = Files.newInputStream(file)) {
+            Composer composer = new Composer(
+                    new ParserImpl(new StreamReader(new UnicodeReader(bytes)), options), resolver, options);
+            List<Node> documents = new ArrayList<>();
+            while (composer.checkNode()) {
+                documents.add(composer.getNode());
+            }
+            return documents;
+        } catch (MarkedYAMLException e) {
+            throw invalid(file + ", line " + (e.getProblemMark().getLine() + 1) + ": " + e.getProblem()
+                    + "; put text that starts with * or a quote, or that holds \": \", in quotes");
+        } catch (YAMLException e) {
+            throw invalid(file + " cannot be read as YAML in UTF-8: " + e.getMessage());
+        } catch (IOException e) {
+            throw invalid(file + (e instanceof NoSuchFileException ? " does not exist" : " cannot be read: " + e));
+        }
+    }
+
+    static DataflowException invalid(String message) {
+        return new DataflowException(FailureCode.INVALID_JOB, message);
+    }
+}

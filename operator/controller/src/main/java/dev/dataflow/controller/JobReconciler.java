@@ -1,0 +1,171 @@
+package dev.dataflow.controller;
+
+import dev.dataflow.core.schedule.Decision;
+import dev.dataflow.core.schedule.Ledger;
+import dev.dataflow.core.schedule.Observation;
+import dev.dataflow.core.schedule.Runs;
+import dev.dataflow.core.schedule.Scheduler;
+import dev.dataflow.core.status.StatusView;
+import dev.dataflow.model.spec.JobSpec;
+import dev.dataflow.model.status.JobStatus;
+import dev.dataflow.resources.DataflowJob;
+import dev.dataflow.resources.Labels;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
+import io.javaoperatorsdk.operator.api.reconciler.Context;
+import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
+import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
+import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
+import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
+import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
+import io.javaoperatorsdk.operator.processing.event.ResourceID;
+import io.javaoperatorsdk.operator.processing.event.source.EventSource;
+import io.javaoperatorsdk.operator.processing.event.source.informer.InformerEventSource;
+import java.time.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
+
+/** Observes a job's pods, asks the scheduler, and acts. It is not generation-aware, since an annotation starts a run. */
+@ControllerConfiguration(
+        name = "dataflow",
+        finalizerName = "dataflow.dev/scratch",
+        generationAwareEventProcessing = false)
+final class JobReconciler implements Reconciler<DataflowJob>, Cleaner<DataflowJob> {
+    /** How often a running job's duration is brought up to date. */
+    private static final Duration TICK = Duration.ofSeconds(10);
+
+    /** How soon what kept a pod from being created is tried again. */
+    private static final Duration RETRY = Duration.ofSeconds(2);
+
+    private final KubernetesClient client;
+    private final Settings settings;
+    private final Clock clock;
+    private final Ledgers ledgers;
+    private final Events events;
+    private final Deletions deletions;
+
+    JobReconciler(KubernetesClient client, Settings settings, Clock clock) {
+        this.client = client;
+        this.settings = settings;
+        this.clock = clock;
+        this.ledgers = new Ledgers(client);
+        this.events = new Events(client, clock);
+        this.deletions = new Deletions(settings, events);
+    }
+
+    @Override
+    public List<EventSource<?, DataflowJob>> prepareEventSources(EventSourceContext<DataflowJob> context) {
+        return List.of(new InformerEventSource<>(
+                InformerEventSourceConfiguration.from(Pod.class, DataflowJob.class)
+                        .withNamespacesInheritedFromController()
+                        .withLabelSelector(Labels.JOB_UID)
+                        .withSecondaryToPrimaryMapper(JobReconciler::jobOf)
+                        .build(),
+                context));
+    }
+
+    private static Set<ResourceID> jobOf(Pod pod) {
+        String name = pod.getMetadata().getAnnotations().get(Labels.JOB_NAME);
+        return name == null
+                ? Set.of()
+                : Set.of(new ResourceID(name, pod.getMetadata().getNamespace()));
+    }
+
+    @Override
+    public UpdateControl<DataflowJob> reconcile(DataflowJob job, Context<DataflowJob> context) {
+        Instant now = clock.instant();
+        JobPods pods = pods(job, context);
+        List<Observation> observations = pods.observe();
+        Decision decision = Scheduler.decide(settings.jobOf(job.getSpec()), currentRun(job, now), observations, now);
+        ledgers.store(job, decision.ledger());
+        Observation.Obstacle obstacle =
+                pods.launch(decision.launches(), decision.ledger().run());
+        pods.remove(decision.removals());
+        pods.replaceOutdated();
+        events.emit(job, decision.transitions());
+
+        JobStatus status = new StatusView(decision.ledger(), observations, obstacle)
+                .render(job.getMetadata().getGeneration(), now);
+        UpdateControl<DataflowJob> control = status.equals(job.getStatus())
+                ? UpdateControl.noUpdate()
+                : UpdateControl.patchStatus(withOnly(status, job));
+        if (decision.ledger().atRest()) {
+            ledgers.forget(job);
+            return control;
+        }
+        Duration wait = obstacle == null ? TICK : RETRY;
+        Instant wakeAt = decision.wakeAt();
+        return control.rescheduleAfter(
+                wakeAt != null && wakeAt.isBefore(now.plus(wait)) ? Duration.between(now, wakeAt) : wait);
+    }
+
+    @Override
+    public DeleteControl cleanup(DataflowJob job, Context<DataflowJob> context) {
+        Instant now = clock.instant();
+        if (!deletions.advance(job, () -> ledgerOf(job, now).run(), pods(job, context), now)) {
+            return DeleteControl.noFinalizerRemoval().rescheduleAfter(RETRY);
+        }
+        ledgers.forget(job);
+        return DeleteControl.defaultDelete();
+    }
+
+    private JobPods pods(DataflowJob job, Context<DataflowJob> context) {
+        return new JobPods(client, settings, job, context.getSecondaryResources(Pod.class));
+    }
+
+    private Ledger currentRun(DataflowJob job, Instant now) {
+        Ledger ledger = ledgerOf(job, now);
+        String fingerprint = fingerprint(job);
+        return ledger.run().fingerprint().equals(fingerprint)
+                ? ledger
+                : Runs.next(ledger, fingerprint, settings.imageOf(job.getSpec()), now);
+    }
+
+    /**
+     * The stored ledger, or a first one. If a job has lost its ledger, the status still has the run's number, and the
+     * volume has the run's outcome or its commits, so nothing is published twice.
+     */
+    private Ledger ledgerOf(DataflowJob job, Instant now) {
+        return ledgers.load(job).orElseGet(() -> {
+            JobStatus status = job.getStatus();
+            int number = 1;
+            if (status != null && status.run() != null) {
+                boolean edited = !job.getMetadata().getGeneration().equals(status.observedGeneration());
+                number = status.run() + (edited ? 1 : 0);
+            }
+            JobSpec spec = job.getSpec();
+            return Ledger.start(
+                    new Ledger.Run(
+                            number,
+                            fingerprint(job),
+                            settings.claimOf(spec),
+                            settings.imageOf(spec),
+                            now.toEpochMilli()),
+                    number > 1);
+        });
+    }
+
+    private static String fingerprint(DataflowJob job) {
+        return Runs.fingerprint(
+                job.getSpec(), job.getMetadata().getAnnotations().get(Labels.RERUN));
+    }
+
+    /** What is applied to the server: the status, and the UID, lest it reach a new job of the same name. */
+    private static DataflowJob withOnly(JobStatus status, DataflowJob job) {
+        ObjectMeta meta = job.getMetadata();
+        DataflowJob patch = new DataflowJob();
+        patch.setMetadata(new ObjectMetaBuilder()
+                .withName(meta.getName())
+                .withNamespace(meta.getNamespace())
+                .withUid(meta.getUid())
+                .build());
+        patch.setStatus(status);
+        return patch;
+    }
+}

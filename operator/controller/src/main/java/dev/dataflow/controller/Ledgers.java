@@ -1,0 +1,91 @@
+package dev.dataflow.controller;
+
+import dev.dataflow.core.schedule.Ledger;
+import dev.dataflow.model.Json;
+import dev.dataflow.resources.DataflowJob;
+import io.fabric8.kubernetes.api.model.ConfigMap;
+import io.fabric8.kubernetes.api.model.ConfigMapBuilder;
+import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * Each job's ledger, in a ConfigMap that the job owns. What was last read or written is remembered rather than watched,
+ * so it is never stale, and each write names the version that it replaces.
+ */
+final class Ledgers {
+    private static final String KEY = "ledger.json";
+
+    private final KubernetesClient client;
+    private final Map<String, Stored> known = new ConcurrentHashMap<>();
+
+    private record Stored(Ledger ledger, String resourceVersion) {}
+
+    Ledgers(KubernetesClient client) {
+        this.client = client;
+    }
+
+    Optional<Ledger> load(DataflowJob job) {
+        return Optional.ofNullable(known.get(job.getMetadata().getUid()))
+                .or(() -> fetch(job))
+                .map(Stored::ledger);
+    }
+
+    private Optional<Stored> fetch(DataflowJob job) {
+        ConfigMap map = client.configMaps()
+                .inNamespace(job.getMetadata().getNamespace())
+                .withName(name(job))
+                .get();
+        if (map == null) {
+            return Optional.empty();
+        }
+        Ledger ledger = Json.read(map.getData().getOrDefault(KEY, ""), Ledger.class);
+        if (ledger.version() != Ledger.VERSION) {
+            throw new IllegalStateException(
+                    "ConfigMap " + name(job) + " was written by a later version of the operator");
+        }
+        return Optional.of(remember(job, ledger, map));
+    }
+
+    void store(DataflowJob job, Ledger ledger) {
+        Stored before = known.get(job.getMetadata().getUid());
+        if (before != null && before.ledger().equals(ledger)) {
+            return;
+        }
+        ConfigMap map = new ConfigMapBuilder()
+                .withMetadata(JobObjects.metadata(job, name(job))
+                        .withOwnerReferences(JobObjects.owner(job))
+                        .withResourceVersion(before == null ? null : before.resourceVersion())
+                        .build())
+                .addToData(KEY, Json.write(ledger))
+                .build();
+        try {
+            remember(
+                    job,
+                    ledger,
+                    before == null
+                            ? client.resource(map).create()
+                            : client.resource(map).update());
+        } catch (KubernetesClientException e) {
+            // The write may or may not have happened.
+            forget(job);
+            throw e;
+        }
+    }
+
+    void forget(DataflowJob job) {
+        known.remove(job.getMetadata().getUid());
+    }
+
+    private Stored remember(DataflowJob job, Ledger ledger, ConfigMap map) {
+        Stored stored = new Stored(ledger, map.getMetadata().getResourceVersion());
+        known.put(job.getMetadata().getUid(), stored);
+        return stored;
+    }
+
+    private static String name(DataflowJob job) {
+        return JobObjects.name(job, "ledger");
+    }
+}

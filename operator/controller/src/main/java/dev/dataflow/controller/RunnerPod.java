@@ -1,0 +1,193 @@
+package dev.dataflow.controller;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dataflow.core.schedule.Decision;
+import dev.dataflow.core.schedule.Ledger;
+import dev.dataflow.model.Json;
+import dev.dataflow.model.plan.Assignment;
+import dev.dataflow.model.plan.TaskId;
+import dev.dataflow.model.spec.Runner;
+import dev.dataflow.resources.DataflowJob;
+import dev.dataflow.resources.Labels;
+import io.fabric8.kubernetes.api.model.Affinity;
+import io.fabric8.kubernetes.api.model.AffinityBuilder;
+import io.fabric8.kubernetes.api.model.Container;
+import io.fabric8.kubernetes.api.model.ContainerBuilder;
+import io.fabric8.kubernetes.api.model.EnvVar;
+import io.fabric8.kubernetes.api.model.ObjectMeta;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.api.model.PodBuilder;
+import io.fabric8.kubernetes.api.model.PodSpec;
+import io.fabric8.kubernetes.api.model.PodSpecBuilder;
+import io.fabric8.kubernetes.api.model.VolumeBuilder;
+import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds the pods of a run. They pass Pod Security "restricted", and get no API token.
+ *
+ * @param spansNodes whether the shared volume can be mounted on several nodes at once
+ */
+record RunnerPod(DataflowJob job, Settings settings, Ledger.Run run, boolean spansNodes) {
+    static final String CONTAINER = "runner";
+
+    private static final String DATA = "dataflow-data";
+    private static final String TMP = "dataflow-tmp";
+
+    /** In code points. Linux takes at most 128 KiB in one variable. */
+    private static final int VARIABLE_LENGTH = 30_000;
+
+    /**
+     * Builds one attempt's pod.
+     *
+     * @throws IllegalArgumentException if the job's affinity is malformed
+     */
+    Pod build(Decision.Launch launch) {
+        boolean cleanup = launch.execution().task().equals(TaskId.CLEANUP);
+        Runner runner = cleanup ? cleanupRunner() : settings.runnerOf(job.getSpec());
+        ObjectMeta metadata = PodIdentity.metadata(job, launch.execution())
+                .addToLabels(Labels.CLAIM, JobObjects.labelValue(run.claim()))
+                .build();
+        requireNonNullElse(runner.labels(), Map.<String, String>of()).forEach(metadata.getLabels()::putIfAbsent);
+        requireNonNullElse(runner.annotations(), Map.<String, String>of())
+                .forEach(metadata.getAnnotations()::putIfAbsent);
+        // The garbage collector would take the pod of a job that is being deleted in the foreground.
+        if (!job.isMarkedForDeletion()) {
+            metadata.setOwnerReferences(List.of(JobObjects.owner(job)));
+        }
+        Container container = container(runner, launch);
+        container.setImage(cleanup ? runner.image() : run.image());
+        return new PodBuilder()
+                .withMetadata(metadata)
+                .withSpec(spec(runner, container))
+                .build();
+    }
+
+    /** A cleanup must start even if the job's image, environment or resources are what kept its tasks from starting. */
+    private Runner cleanupRunner() {
+        return part(
+                        settings.runnerOf(job.getSpec()),
+                        Runner.class,
+                        "volumes",
+                        "volumeMounts",
+                        "tolerations",
+                        "labels",
+                        "annotations",
+                        "runAsUser",
+                        "fsGroup")
+                .over(settings.runner());
+    }
+
+    private PodSpec spec(Runner runner, Container container) {
+        PodSpec given = part(
+                runner,
+                PodSpec.class,
+                "imagePullSecrets",
+                "volumes",
+                "serviceAccountName",
+                "nodeSelector",
+                "tolerations",
+                "affinity",
+                "priorityClassName");
+        return new PodSpecBuilder(given)
+                .withAffinity(spansNodes ? given.getAffinity() : onOneNode(given.getAffinity()))
+                .withContainers(container)
+                .withRestartPolicy("Never")
+                .withAutomountServiceAccountToken(false)
+                .withEnableServiceLinks(false)
+                .withNewSecurityContext()
+                .withRunAsNonRoot(true)
+                .withRunAsUser(runner.runAsUser())
+                .withFsGroup(runner.fsGroup())
+                // Otherwise each start may change the owner of every file on the volume.
+                .withFsGroupChangePolicy("OnRootMismatch")
+                .withNewSeccompProfile(null, "RuntimeDefault")
+                .endSecurityContext()
+                .addToVolumes(
+                        new VolumeBuilder()
+                                .withName(DATA)
+                                .withNewPersistentVolumeClaim(run.claim(), false)
+                                .build(),
+                        new VolumeBuilder()
+                                .withName(TMP)
+                                .withNewEmptyDir()
+                                .endEmptyDir()
+                                .build())
+                .build();
+    }
+
+    /** Keeps a pod with those that have the claim mounted now. The first may go anywhere, since it matches itself. */
+    private Affinity onOneNode(@Nullable Affinity given) {
+        return new AffinityBuilder(requireNonNullElse(given, new Affinity()))
+                .editOrNewPodAffinity()
+                .addNewRequiredDuringSchedulingIgnoredDuringExecution()
+                .withTopologyKey("kubernetes.io/hostname")
+                .withNewLabelSelector()
+                .addToMatchLabels(Labels.CLAIM, JobObjects.labelValue(run.claim()))
+                .endLabelSelector()
+                .endRequiredDuringSchedulingIgnoredDuringExecution()
+                .endPodAffinity()
+                .build();
+    }
+
+    private Container container(Runner runner, Decision.Launch launch) {
+        ObjectNode fields = Json.MAPPER.valueToTree(runner);
+        if (launch.resources() != null) {
+            fields.set("resources", Json.MAPPER.valueToTree(launch.resources()));
+        }
+        Container given =
+                part(fields, Container.class, "imagePullPolicy", "resources", "env", "envFrom", "volumeMounts");
+        List<String> mounts = given.getVolumeMounts().stream()
+                .map(mount -> mount.getMountPath())
+                .toList();
+        Assignment assignment = new Assignment(
+                Assignment.VERSION,
+                job.getMetadata().getUid(),
+                run.number(),
+                PodIdentity.name(job, launch.execution()),
+                mounts,
+                launch.work());
+        return new ContainerBuilder(given)
+                .withName(CONTAINER)
+                .addAllToEnv(variables(Json.write(assignment)))
+                .addToVolumeMounts(
+                        new VolumeMountBuilder()
+                                .withName(DATA)
+                                .withMountPath(Assignment.DATA_MOUNT)
+                                .build(),
+                        new VolumeMountBuilder()
+                                .withName(TMP)
+                                .withMountPath("/tmp")
+                                .build())
+                .withNewSecurityContext()
+                .withAllowPrivilegeEscalation(false)
+                .withReadOnlyRootFilesystem(true)
+                .withNewCapabilities()
+                .withDrop("ALL")
+                .endCapabilities()
+                .endSecurityContext()
+                .build();
+    }
+
+    private static List<EnvVar> variables(String json) {
+        int[] text = json.codePoints().toArray();
+        List<EnvVar> variables = new ArrayList<>();
+        for (int start = 0; start < text.length; start += VARIABLE_LENGTH) {
+            String piece = new String(text, start, Math.min(VARIABLE_LENGTH, text.length - start));
+            // The kubelet would put a variable's value in place of $(NAME) in the user's SQL.
+            variables.add(new EnvVar(Assignment.VARIABLE + variables.size(), piece.replace("$", "$$"), null));
+        }
+        return variables;
+    }
+
+    /** Some fields of the runner's settings, as the object that has fields of those names. */
+    private static <T> T part(Object runner, Class<T> type, String... fields) {
+        return Json.MAPPER.convertValue(
+                Json.MAPPER.<ObjectNode>valueToTree(runner).retain(fields), type);
+    }
+}
