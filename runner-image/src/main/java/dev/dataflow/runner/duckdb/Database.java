@@ -9,6 +9,9 @@ import java.util.List;
 import java.util.Properties;
 import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
+import org.duckdb.DuckDBFunctions;
+import org.duckdb.DuckDBTableFunction;
+import org.duckdb.DuckDBTableFunctionBuilder;
 
 /** One in-memory DuckDB, set up so that nothing depends on the machine. Errors are {@link QueryException}s. */
 public final class Database implements AutoCloseable {
@@ -84,6 +87,15 @@ public final class Database implements AutoCloseable {
             if (statement != null && !statement.isClosed()) {
                 statement.cancel();
             }
+        } catch (SQLException e) {
+            throw QueryException.of(e);
+        }
+    }
+
+    /** Adds a table function without parameters, whose rows come from Java. */
+    public void register(String name, DuckDBTableFunction<?, ?, ?> function) {
+        try (DuckDBTableFunctionBuilder builder = DuckDBFunctions.tableFunction()) {
+            builder.withName(name).withFunction(function).register(connection);
         } catch (SQLException e) {
             throw QueryException.of(e);
         }
