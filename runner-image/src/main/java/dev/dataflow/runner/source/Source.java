@@ -14,7 +14,10 @@ import java.util.Optional;
  * holds plain values only.
  */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "source")
-@JsonSubTypes(@JsonSubTypes.Type(value = GeneratedSource.class, name = "generate"))
+@JsonSubTypes({
+    @JsonSubTypes.Type(value = GeneratedSource.class, name = "generate"),
+    @JsonSubTypes.Type(value = FileSource.class, name = "files")
+})
 public interface Source {
     List<Column> columns();
 
@@ -23,6 +26,15 @@ public interface Source {
 
     /** The number of tasks beyond which more would get nothing to read. */
     int maxTasks();
+
+    /**
+     * This source without parts in which no row meets a condition. The rows that are left still need filtering.
+     *
+     * @param condition checked SQL over {@link #columns()}, with no volatile function
+     */
+    default Source narrowed(Database database, String condition) {
+        return this;
+    }
 
     /**
      * Prepares to read a share. For any count, the shares hold every row exactly once; a share may be empty.

@@ -1,6 +1,8 @@
 package dev.dataflow.model.spec;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import io.fabric8.generator.annotation.Max;
+import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import org.jspecify.annotations.Nullable;
@@ -15,4 +17,74 @@ public record Read(
         String path,
 
         @JsonPropertyDescription("The files' format. Unset: from their extension.") @Nullable
-        Format format) {}
+        Format format,
+
+        @Size(min = 1, max = Limits.SQL_LENGTH)
+        @JsonPropertyDescription("Column types, such as \"id BIGINT, name VARCHAR\". Other columns are kept. A value"
+                + " that does not fit its type fails the job. Unset: types are inferred from all rows.")
+        @Nullable
+        String schema,
+
+        @JsonPropertyDescription(
+                "Whether a path that matches no file gives no rows; needs schema. Unset: it fails" + " the job.")
+        @Nullable
+        Boolean allowEmpty,
+
+        @JsonPropertyDescription("CSV: whether the first row names the columns. Unset: it does, and one that looks"
+                + " like data fails the job.")
+        @Nullable
+        Boolean header,
+
+        @Size(min = 1, max = 4)
+        @JsonPropertyDescription("CSV: what separates fields. Unset: a tab in .tsv files, otherwise the one of"
+                + " comma, semicolon, tab and | that each file's first rows agree on.")
+        @Nullable
+        String delimiter,
+
+        @Size(max = 1)
+        @JsonPropertyDescription("CSV: the character around a field, doubled inside it; empty for none. Unset: \".")
+        @Nullable
+        String quote,
+
+        @Size(min = 1, max = 40)
+        @JsonPropertyDescription(
+                "CSV, JSON and text: the character set, such as windows-1252 or UTF-16. Unset:" + " UTF-8.")
+        @Nullable
+        String encoding,
+
+        @Size(max = 64)
+        @JsonPropertyDescription(
+                "CSV: a text that means NULL where it is not quoted, such as NA. Unset: only an" + " empty field does.")
+        @Nullable
+        String nullValue,
+
+        @Size(min = 2, max = 64)
+        @JsonPropertyDescription("CSV: how dates or timestamps are written, such as %d/%m/%Y. Unset: ISO 8601, or a"
+                + " common spelling that has only one meaning.")
+        @Nullable
+        String dateFormat,
+
+        @Size(min = 1, max = 1)
+        @JsonPropertyDescription(
+                "CSV: a point or a comma. Unset: a point, or a comma in a column where it has only" + " that meaning.")
+        @Nullable
+        String decimalSeparator,
+
+        @Size(min = 1, max = 1)
+        @JsonPropertyDescription("CSV: what stands between groups of three digits. Unset: none, or a point or comma"
+                + " in a column where it has only that meaning.")
+        @Nullable
+        String thousandsSeparator,
+
+        @Min(0)
+        @Max(10_000)
+        @JsonPropertyDescription("CSV: the number of lines above the header in each file. Unset: none, or a title"
+                + " that an empty line sets apart from the table.")
+        @Nullable
+        Integer skipLines) {
+
+    /** A read with every option unset. */
+    public static Read of(String path) {
+        return new Read(path, null, null, null, null, null, null, null, null, null, null, null, null);
+    }
+}

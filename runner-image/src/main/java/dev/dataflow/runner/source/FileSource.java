@@ -1,0 +1,58 @@
+package dev.dataflow.runner.source;
+
+import dev.dataflow.runner.duckdb.Column;
+import dev.dataflow.runner.duckdb.Database;
+import dev.dataflow.runner.duckdb.Sql;
+import dev.dataflow.runner.source.file.Folder;
+import dev.dataflow.runner.source.file.InputFile;
+import dev.dataflow.runner.source.file.Slice;
+import dev.dataflow.runner.source.format.Layout;
+import dev.dataflow.runner.source.type.Field;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * Pinned files.
+ *
+ * @param fields the columns of the files' contents; one that a file lacks is NULL in its rows
+ * @param partitions the columns of {@code key=value} folders, which follow the others
+ */
+public record FileSource(
+        Folder folder, List<Layout> layouts, List<Field> fields, List<Field> partitions, List<InputFile> files)
+        implements Source {
+    @Override
+    public List<Column> columns() {
+        return Stream.concat(fields.stream(), partitions.stream())
+                .map(Field::column)
+                .toList();
+    }
+
+    @Override
+    public long bytes() {
+        return files.stream().mapToLong(InputFile::bytes).sum();
+    }
+
+    @Override
+    public int maxTasks() {
+        return (int)
+                Math.max(1, Math.min(files.stream().mapToLong(InputFile::pieces).sum(), Integer.MAX_VALUE));
+    }
+
+    @Override
+    public Source narrowed(Database database, String condition) {
+        return partitions.isEmpty()
+                ? this
+                : new FileSource(
+                        folder,
+                        layouts,
+                        fields,
+                        partitions,
+                        Partitions.matching(files, partitions, condition, database));
+    }
+
+    @Override
+    public Scan scan(Database database, List<Column> wanted, Share share) {
+        List<Slice> slices = Slice.of(files, share);
+        return slices.isEmpty() ? () -> Sql.empty(wanted) : new FileScan(this, database, wanted, slices);
+    }
+}

@@ -1,0 +1,156 @@
+package dev.dataflow.runner.source.file;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.github.luben.zstd.ZstdIOException;
+import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.model.failure.FailureCode;
+import java.io.BufferedReader;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.Writer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.charset.Charset;
+import java.nio.charset.CodingErrorAction;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.zip.ZipException;
+
+/**
+ * Where a source's files lie, and how their bytes become text.
+ *
+ * @param shown the path as its author would write it
+ * @param encoding the canonical name of a character set
+ */
+public record Folder(String path, String shown, String encoding) {
+    private static final char BYTE_ORDER_MARK = '\uFEFF';
+    private static final char REPLACEMENT = '\uFFFD';
+
+    /** Work on a file's text. */
+    public interface Reading<T> {
+        T from(BufferedReader text) throws IOException;
+    }
+
+    public Path resolve(InputFile file) {
+        return Path.of(path, file.name());
+    }
+
+    public String show(InputFile file) {
+        return Path.of(shown, file.name()).toString();
+    }
+
+    public boolean isUtf8() {
+        return encoding.equals(UTF_8.name());
+    }
+
+    /** Whether the stored bytes are UTF-8 text, which can be read from any offset. */
+    public boolean isPlain(InputFile file) {
+        return isUtf8() && file.compression() == Compression.NONE;
+    }
+
+    public void requireUnchanged(InputFile file) {
+        try {
+            InputFile now = InputFile.of(file.name(), Files.readAttributes(resolve(file), BasicFileAttributes.class));
+            if (now.size() != file.size() || now.modified() != file.modified()) {
+                throw changed(file, "changed");
+            }
+        } catch (IOException e) {
+            throw failure(file, e);
+        }
+    }
+
+    /** Reads a file's text, which starts after any byte order mark. */
+    public <T> T read(InputFile file, Reading<T> reading) {
+        try (BufferedReader text = decode(file, CodingErrorAction.REPORT)) {
+            return reading.from(text);
+        } catch (IOException e) {
+            throw failure(file, e);
+        }
+    }
+
+    /** Fails unless the whole file expands and decodes. */
+    public void requireText(InputFile file) {
+        read(file, text -> text.transferTo(Writer.nullWriter()));
+    }
+
+    /** Fails unless the whole file expands. */
+    public void requireComplete(InputFile file) {
+        try (InputStream bytes = open(file)) {
+            bytes.transferTo(OutputStream.nullOutputStream());
+        } catch (IOException e) {
+            throw failure(file, e);
+        }
+    }
+
+    /** A fault in a file's contents, at a place such as {@code line 3}. */
+    public DataflowException badData(InputFile file, String place, String detail) {
+        return new DataflowException(FailureCode.BAD_DATA, show(file) + ", " + place + ": " + detail);
+    }
+
+    InputStream open(InputFile file) throws IOException {
+        return file.compression().expand(Files.newInputStream(resolve(file)));
+    }
+
+    private BufferedReader decode(InputFile file, CodingErrorAction action) throws IOException {
+        var decoder =
+                Charset.forName(encoding).newDecoder().onMalformedInput(action).onUnmappableCharacter(action);
+        BufferedReader text = new BufferedReader(new InputStreamReader(open(file), decoder));
+        try {
+            text.mark(1);
+            if (text.read() != BYTE_ORDER_MARK) {
+                text.reset();
+            }
+            return text;
+        } catch (IOException e) {
+            text.close();
+            throw e;
+        }
+    }
+
+    DataflowException failure(InputFile file, IOException error) {
+        if (error instanceof NoSuchFileException) {
+            return changed(file, "was removed");
+        }
+        if (error instanceof CharacterCodingException) {
+            return badData(
+                    file,
+                    "line " + firstUndecodableLine(file),
+                    "the text is not " + encoding + "; set encoding to the file's, such as windows-1252 or UTF-16");
+        }
+        if (error instanceof ZipException || error instanceof EOFException || error instanceof ZstdIOException) {
+            return new DataflowException(
+                    FailureCode.BAD_DATA,
+                    show(file) + " is cut short, damaged or not "
+                            + file.compression().option() + " (" + error.getMessage() + "); replace or rename it");
+        }
+        return unreadable(show(file), error);
+    }
+
+    private long firstUndecodableLine(InputFile file) {
+        try (BufferedReader text = decode(file, CodingErrorAction.REPLACE)) {
+            return text.lines().takeWhile(line -> line.indexOf(REPLACEMENT) < 0).count() + 1;
+        } catch (IOException e) {
+            throw unreadable(show(file), e);
+        }
+    }
+
+    private DataflowException changed(InputFile file, String how) {
+        return new DataflowException(
+                FailureCode.INPUT_CHANGED,
+                show(file) + " " + how + " after the job had listed it; run the job again once its input is complete");
+    }
+
+    static DataflowException unreadable(String shown, IOException error) {
+        return error instanceof AccessDeniedException
+                ? new DataflowException(
+                        FailureCode.VOLUME_UNUSABLE,
+                        "may not read " + shown + "; change its permissions, or set runner.runAsUser or runner.fsGroup")
+                : new DataflowException(FailureCode.STORAGE_ERROR, "cannot read " + shown + ": " + error);
+    }
+}

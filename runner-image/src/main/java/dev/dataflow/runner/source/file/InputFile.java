@@ -1,0 +1,55 @@
+package dev.dataflow.runner.source.file;
+
+import com.fasterxml.jackson.annotation.JsonFormat;
+import com.fasterxml.jackson.annotation.JsonPropertyOrder;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * A pinned file. It is stored as an array, since a source may hold very many.
+ *
+ * @param name its path under the source's folder
+ * @param modified in microseconds since the epoch
+ * @param layout the index of the layout that reads it
+ * @param pieces the number of parts that can be read on their own
+ */
+@JsonFormat(shape = JsonFormat.Shape.ARRAY)
+@JsonPropertyOrder({"name", "size", "modified", "layout", "pieces"})
+public record InputFile(String name, long size, long modified, int layout, int pieces) {
+    private static final long PIECE_BYTES = 1 << 20;
+    private static final int USUAL_COMPRESSION_RATIO = 4;
+
+    static InputFile of(String name, BasicFileAttributes attributes) {
+        return new InputFile(
+                name, attributes.size(), attributes.lastModifiedTime().to(TimeUnit.MICROSECONDS), 0, 1);
+    }
+
+    public InputFile withLayout(int index) {
+        return new InputFile(name, size, modified, index, pieces);
+    }
+
+    public InputFile inPieces(int count) {
+        return new InputFile(name, size, modified, layout, Math.max(1, count));
+    }
+
+    /** This file, to be divided at any line break. */
+    public InputFile inByteRanges() {
+        return inPieces((int) (size / PIECE_BYTES));
+    }
+
+    public Compression compression() {
+        return Compression.of(name);
+    }
+
+    /** About how many bytes reading it handles. */
+    public long bytes() {
+        return compression() == Compression.NONE ? size : size * USUAL_COMPRESSION_RATIO;
+    }
+
+    /** What follows the last dot, in lower case, once a compression's ending is removed. */
+    public String extension() {
+        String bare = compression().strip(name.substring(name.lastIndexOf('/') + 1));
+        return bare.contains(".") ? bare.substring(bare.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT) : "";
+    }
+}

@@ -1,0 +1,127 @@
+package dev.dataflow.runner.source.file;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.model.failure.FailureCode;
+import dev.dataflow.runner.volume.DataPaths;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/**
+ * The files that a path stands for, in the order of their names.
+ *
+ * @param folder the deepest folder that the path names literally
+ */
+public record Listing(Path folder, List<InputFile> files) {
+    public static Listing of(String written, DataPaths paths) {
+        Path path = paths.resolve(written);
+        Path folder = path;
+        while (!Files.isDirectory(folder)) {
+            folder = requireNonNull(folder.getParent());
+        }
+        Walk walk = new Walk(folder, paths);
+        if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
+            walk.visit(path, List.of());
+        } else {
+            for (List<String> patterns :
+                    Glob.alternatives(folder.relativize(path).toString())) {
+                walk.visit(folder, patterns);
+            }
+        }
+        return new Listing(folder, List.copyOf(walk.found.values()));
+    }
+
+    private static final class Walk {
+        private final Path folder;
+        private final DataPaths paths;
+        private final SortedMap<String, InputFile> found = new TreeMap<>();
+
+        /** The folders that are being walked; a link back to one of them is not followed. */
+        private final Set<Path> ancestors = new HashSet<>();
+
+        Walk(Path folder, DataPaths paths) {
+            this.folder = folder;
+            this.paths = paths;
+        }
+
+        /** Finds what matches the remaining patterns under a path; with none left, all that is there. */
+        void visit(Path path, List<String> patterns) {
+            try {
+                if (!patterns.isEmpty() && !Files.isDirectory(path)) {
+                    return;
+                }
+                BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+                if (attributes.isDirectory()) {
+                    enter(path, patterns);
+                } else if (attributes.isRegularFile()) {
+                    String name = folder.relativize(path).toString();
+                    found.put(name, InputFile.of(name, attributes));
+                } else {
+                    throw new DataflowException(
+                            FailureCode.BAD_DATA, paths.show(path) + " is a pipe or a device; path must match files");
+                }
+            } catch (NoSuchFileException e) {
+                throw new DataflowException(
+                        FailureCode.INPUT_NOT_FOUND,
+                        paths.show(path) + " is a broken link, or has just been removed; leave it out of path");
+            } catch (IOException e) {
+                throw Folder.unreadable(paths.show(path), e);
+            }
+        }
+
+        private void enter(Path path, List<String> patterns) throws IOException {
+            Path real = path.toRealPath();
+            if (!ancestors.add(real)) {
+                return;
+            }
+            List<Path> children;
+            try (Stream<Path> listed = Files.list(path)) {
+                children = listed.sorted().toList();
+            } catch (UncheckedIOException e) {
+                throw requireNonNull(e.getCause());
+            }
+            match(children, patterns);
+            ancestors.remove(real);
+        }
+
+        private void match(List<Path> children, List<String> patterns) {
+            if (patterns.isEmpty()) {
+                visible(children).forEach(child -> visit(child, patterns));
+                return;
+            }
+            String pattern = patterns.get(0);
+            List<String> rest = patterns.subList(1, patterns.size());
+            if (pattern.equals(Glob.ANY_FOLDERS)) {
+                match(children, rest);
+                if (!rest.isEmpty()) {
+                    visible(children).forEach(child -> visit(child, patterns));
+                }
+                return;
+            }
+            boolean isLiteral = children.stream().anyMatch(child -> name(child).equals(pattern));
+            Predicate<String> matches = isLiteral ? pattern::equals : Glob.matcher(pattern);
+            children.stream().filter(child -> matches.test(name(child))).forEach(child -> visit(child, rest));
+        }
+
+        private static Stream<Path> visible(List<Path> children) {
+            return children.stream().filter(child -> !Glob.isHidden(name(child)));
+        }
+
+        private static String name(Path child) {
+            return String.valueOf(child.getFileName());
+        }
+    }
+}

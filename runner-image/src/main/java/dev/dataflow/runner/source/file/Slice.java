@@ -1,0 +1,54 @@
+package dev.dataflow.runner.source.file;
+
+import dev.dataflow.runner.source.Share;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The pieces of a file from number {@code from} up to, and without, number {@code to}. */
+public record Slice(InputFile file, int from, int to) {
+    /** Opening a file takes about as long as reading this much of it. */
+    private static final long OPENING_BYTES = 16 << 10;
+
+    public static Slice whole(InputFile file) {
+        return new Slice(file, 0, file.pieces());
+    }
+
+    /** Lays all pieces end to end, and gives a share those whose middle lies in its part of the bytes. */
+    public static List<Slice> of(List<InputFile> files, Share share) {
+        long total = files.stream()
+                .mapToLong(file -> pieceWeight(file) * file.pieces())
+                .sum();
+        List<Slice> slices = new ArrayList<>();
+        long offset = 0;
+        for (InputFile file : files) {
+            int from = piecesBefore(file, share.start(total) - offset);
+            int to = piecesBefore(file, share.end(total) - offset);
+            if (from < to) {
+                slices.add(new Slice(file, from, to));
+            }
+            offset += pieceWeight(file) * file.pieces();
+        }
+        return slices;
+    }
+
+    private static long pieceWeight(InputFile file) {
+        return (file.bytes() + OPENING_BYTES) / file.pieces() + 1;
+    }
+
+    private static int piecesBefore(InputFile file, long position) {
+        long weight = pieceWeight(file);
+        return (int) Math.max(0, Math.min(file.pieces(), (position - weight / 2 + weight - 1) / weight));
+    }
+
+    public boolean isWhole() {
+        return from == 0 && to == file.pieces();
+    }
+
+    long startByte() {
+        return file.size() / file.pieces() * from;
+    }
+
+    long endByte() {
+        return to == file.pieces() ? Long.MAX_VALUE : file.size() / file.pieces() * to;
+    }
+}

@@ -1,0 +1,52 @@
+package dev.dataflow.runner.source.format;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.dataflow.model.spec.Read;
+import dev.dataflow.runner.source.file.InputFile;
+import dev.dataflow.runner.source.type.Candidate;
+import dev.dataflow.runner.source.type.Candidates;
+import dev.dataflow.runner.source.type.Spelling;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** The CSV options of a step, with their defaults. */
+record CsvOptions(Read read) {
+    private static final List<String> USUAL_DELIMITERS = List.of(",", ";", "\t", "|");
+
+    boolean header() {
+        return requireNonNullElse(read.header(), true);
+    }
+
+    String quote() {
+        return requireNonNullElse(read.quote(), "\"");
+    }
+
+    List<String> delimiters(InputFile file) {
+        if (read.delimiter() != null) {
+            // YAML turns \t into a tab only between double quotes.
+            return List.of(read.delimiter().replace("\\t", "\t"));
+        }
+        return file.extension().equals("tsv") ? List.of("\t") : USUAL_DELIMITERS;
+    }
+
+    boolean setsSeparators() {
+        return read.decimalSeparator() != null || read.thousandsSeparator() != null;
+    }
+
+    /** How the values of declared columns are written. */
+    Spelling spelling() {
+        String thousands = requireNonNullElse(read.thousandsSeparator(), "");
+        String decimal = requireNonNullElse(read.decimalSeparator(), thousands.equals(".") ? "," : ".");
+        return new Spelling(
+                decimal, thousands, Stream.ofNullable(read.dateFormat()).toList());
+    }
+
+    List<Candidate> candidates() {
+        Spelling chosen = spelling();
+        List<Spelling> numbers = setsSeparators()
+                ? List.of(Spelling.numbers(chosen.decimal(), chosen.thousands()))
+                : List.of(Spelling.STANDARD, Spelling.numbers(".", ","), Spelling.numbers(",", "."));
+        return Candidates.spelled(numbers, chosen.dateFormats());
+    }
+}

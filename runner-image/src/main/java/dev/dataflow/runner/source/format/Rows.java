@@ -1,0 +1,182 @@
+package dev.dataflow.runner.source.format;
+
+import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.runner.duckdb.Database;
+import dev.dataflow.runner.duckdb.QueryException;
+import dev.dataflow.runner.duckdb.Sql;
+import dev.dataflow.runner.source.file.Input;
+import dev.dataflow.runner.source.file.InputFile;
+import dev.dataflow.runner.source.file.Slice;
+import dev.dataflow.runner.source.type.Field;
+import dev.dataflow.runner.source.type.Inference;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+
+/** Builds queries over files of several layouts, and traces a failure or a value back to its file and row. */
+public record Rows(Input input, List<Layout> layouts) {
+    /** The kinds of error that a file's contents can cause. */
+    private static final Set<String> CONTENT_ERRORS = Set.of(
+            "Invalid Input",
+            "Conversion",
+            "IO",
+            "Out of Range",
+            "Invalid",
+            "Not implemented",
+            "Driver",
+            "Serialization");
+
+    /** Neighbouring slices that one of DuckDB's scans can read. */
+    public record Run(Layout layout, List<Slice> slices) {}
+
+    /** A slice that cannot be read. */
+    public record Fault(Slice slice, QueryException error) {}
+
+    public static List<Slice> whole(List<InputFile> files) {
+        return files.stream().map(Slice::whole).toList();
+    }
+
+    /** The rows that a query gives for each run, one run after another. There must be a slice. */
+    public String union(List<Slice> slices, Function<Run, String> query) {
+        return Sql.unionAll(runs(slices).stream().map(query).toList());
+    }
+
+    /**
+     * A SELECT of {@code file_index} and of each field as it is stored, named by {@link Inference#column}. A field that
+     * the files lack is a NULL text.
+     */
+    public String stored(Run run, List<Field> fields) {
+        Predicate<Field> isStored = field -> run.layout().stored(field.name()).isPresent();
+        Layout.Relation relation = run.layout()
+                .relation(input, run.slices(), fields.stream().filter(isStored).toList());
+        Iterator<String> values = relation.values().iterator();
+        List<String> items = new ArrayList<>(List.of(Sql.as(Sql.cast("file_index", "BIGINT"), "file_index")));
+        for (int index = 0; index < fields.size(); index++) {
+            String value = isStored.test(fields.get(index)) ? values.next() : Sql.cast("NULL", "VARCHAR");
+            items.add(Sql.as(value, Inference.column(index)));
+        }
+        return Sql.select(items, relation.from());
+    }
+
+    private List<Run> runs(List<Slice> slices) {
+        List<Run> runs = new ArrayList<>();
+        int start = 0;
+        for (int end = 1; end <= slices.size(); end++) {
+            if (end == slices.size() || !scanTogether(slices.get(start), slices.get(end))) {
+                runs.add(new Run(layout(slices.get(start).file()), slices.subList(start, end)));
+                start = end;
+            }
+        }
+        return runs;
+    }
+
+    private static boolean scanTogether(Slice one, Slice other) {
+        return one.isWhole()
+                && other.isWhole()
+                && one.file().layout() == other.file().layout()
+                && one.file().compression() == other.file().compression();
+    }
+
+    public Layout layout(InputFile file) {
+        return layouts.get(file.layout());
+    }
+
+    /** Gives all files' rows to some work as a query. If the work fails on a file, the failure names that. */
+    <T> T over(List<InputFile> files, Function<Run, String> query, Function<String, T> work) {
+        try {
+            return work.apply(union(whole(files), query));
+        } catch (QueryException error) {
+            throw fault(whole(files), query, error)
+                    .<RuntimeException>map(this::blame)
+                    .orElse(error);
+        }
+    }
+
+    public DataflowException blame(Fault fault) {
+        InputFile file = fault.slice().file();
+        input.folder().requireUnchanged(file);
+        return layout(file).blame(input.folder(), file, fault.error());
+    }
+
+    /**
+     * The first slice for which a query fails, if an error can be such a failure. DuckDB names the file in only some of
+     * its errors, so the slices are read again.
+     */
+    public Optional<Fault> fault(List<Slice> slices, Function<Run, String> query, QueryException suspected) {
+        if (!CONTENT_ERRORS.contains(suspected.kind())) {
+            return Optional.empty();
+        }
+        return bisect(
+                slices,
+                some -> input.database().execute("SELECT max(hash(COLUMNS(*))) FROM (" + union(some, query) + ")"));
+    }
+
+    /** The first slice on which some work fails. */
+    static Optional<Fault> bisect(List<Slice> slices, Consumer<List<Slice>> work) {
+        if (slices.size() > 1) {
+            int middle = slices.size() / 2;
+            return passes(slices.subList(0, middle), work)
+                    ? bisect(slices.subList(middle, slices.size()), work)
+                    : bisect(slices.subList(0, middle), work);
+        }
+        return slices.stream()
+                .flatMap(slice -> attempt(slices, work).map(error -> new Fault(slice, error)).stream())
+                .findFirst();
+    }
+
+    private static boolean passes(List<Slice> slices, Consumer<List<Slice>> work) {
+        return attempt(slices, work).isEmpty();
+    }
+
+    private static Optional<QueryException> attempt(List<Slice> slices, Consumer<List<Slice>> work) {
+        try {
+            work.accept(slices);
+            return Optional.empty();
+        } catch (QueryException error) {
+            return Optional.of(error).filter(failed -> CONTENT_ERRORS.contains(failed.kind()));
+        }
+    }
+
+    /**
+     * A failure that names the first row for which a condition holds, if there is one.
+     *
+     * @param query must have {@code file_index}
+     * @param complaint turns the row's {@code value} into what is wrong with it
+     */
+    public Optional<DataflowException> firstRow(
+            List<InputFile> files,
+            Function<Run, String> query,
+            String condition,
+            String value,
+            UnaryOperator<String> complaint) {
+        Database database = input.database();
+        for (Run run : runs(whole(files))) {
+            List<Integer> indexes = database.query(
+                    "SELECT file_index FROM (" + query.apply(run) + ") WHERE " + condition + " LIMIT 1",
+                    row -> row.getInt(1));
+            if (!indexes.isEmpty()) {
+                Slice slice = run.slices().get(indexes.get(0));
+                String numbered = "SELECT *, row_number() OVER () AS number FROM ("
+                        + query.apply(new Run(run.layout(), List.of(slice))) + ")";
+                return database
+                        .query(
+                                "SELECT number, left(" + Sql.cast(value, "VARCHAR") + ", 200) FROM (" + numbered
+                                        + ") WHERE " + condition + " LIMIT 1",
+                                row -> input.folder()
+                                        .badData(
+                                                slice.file(),
+                                                run.layout().place(input.folder(), slice.file(), row.getLong(1)),
+                                                complaint.apply(row.getString(2))))
+                        .stream()
+                        .findFirst();
+            }
+        }
+        return Optional.empty();
+    }
+}

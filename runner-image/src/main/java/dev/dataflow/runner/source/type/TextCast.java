@@ -1,0 +1,158 @@
+package dev.dataflow.runner.source.type;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.model.failure.FailureCode;
+import dev.dataflow.runner.duckdb.Sql;
+import java.util.regex.Pattern;
+
+/**
+ * Casts text to a field's type. DuckDB's own casts round numbers and drop times and offsets without a word, so a
+ * declared type also gets a condition that tells whether a value survives.
+ */
+record TextCast(Field field) {
+    private static final Pattern EXACT_NUMBER =
+            Pattern.compile("U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|BIGNUM|DECIMAL.*");
+    private static final Pattern UNCHECKABLE =
+            Pattern.compile("(?s)(?!MAP\\(VARCHAR, (VARCHAR|JSON)\\)$)(MAP|UNION)\\(.*|.*]");
+    private static final String DAY = "\\d{4}[-/]\\d\\d?[-/]\\d\\d?";
+    private static final String ZERO_OFFSET = "(?:Z| UTC| ?[+-]00(?::?00)?)?";
+
+    String convert(String text) {
+        if (!(field.shape() instanceof Shape.Leaf leaf)) {
+            return Sql.cast(text, field.shape().sql());
+        }
+        return Sql.cast(standard(leaf, prepared(leaf, text)), leaf.type());
+    }
+
+    String fits(String text) {
+        if (field.shape() instanceof Shape.Leaf leaf) {
+            return fits(leaf, prepared(leaf, text), 0);
+        }
+        Shape ofText = field.shape().mapLeaves(leaf -> leaf.isDocument() ? leaf : Shape.Leaf.TEXT);
+        TextCast inner = new TextCast(Field.declared(field.name(), field.shape()));
+        return "TRY(" + inner.fits(field.shape(), Sql.cast(text, ofText.sql()), 0) + ")";
+    }
+
+    /** Spaces around a declared number or date are no part of it, and an empty text can only mean that none is there. */
+    private String prepared(Shape.Leaf leaf, String text) {
+        boolean isScalar = isNumber(leaf) || isDate(leaf) || leaf.type().matches("BOOLEAN|TIME|UUID");
+        return field.declared() && isScalar ? "nullif(trim(" + text + "), '')" : text;
+    }
+
+    private String standard(Shape.Leaf leaf, String text) {
+        Spelling spelling = field.spelling();
+        if (isNumber(leaf)) {
+            return spelling.standardNumber(text);
+        }
+        if (!isDate(leaf) || spelling.dateFormats().isEmpty()) {
+            return text;
+        }
+        String parsed = spelling.parseDate(text);
+        if (!field.declared()) {
+            return parsed;
+        }
+        // One dateFormat serves all columns, of which others may be in ISO 8601, unless the two could be confused.
+        String iso = spelling.dateFormats().get(0).matches("%Y.%d.*") ? "'?' || " + text : text;
+        return "coalesce("
+                + Sql.cast(
+                        "CASE WHEN " + Candidate.isFullDate(parsed, text, spelling) + " THEN " + parsed + " END",
+                        "VARCHAR")
+                + ", " + iso + ")";
+    }
+
+    private String fits(Shape shape, String value, int depth) {
+        String fits;
+        if (shape instanceof Shape.ListOf list) {
+            String item = "item" + depth;
+            fits = "len(list_filter(" + value + ", lambda " + item + ": " + fits(list.element(), item, depth + 1)
+                    + " IS NOT TRUE)) = 0";
+        } else if (shape instanceof Shape.Struct struct) {
+            fits = struct.members().stream()
+                    .map(member -> fits(
+                            member.shape(), "struct_extract(" + value + ", " + Sql.text(member.name()) + ")", depth))
+                    .collect(joining(" AND "));
+        } else {
+            fits = leafFits((Shape.Leaf) shape, value);
+        }
+        return "(" + value + " IS NULL OR (" + fits + "))";
+    }
+
+    private String leafFits(Shape.Leaf leaf, String written) {
+        if (UNCHECKABLE.matcher(leaf.type()).matches()) {
+            throw new DataflowException(
+                    FailureCode.INVALID_JOB,
+                    "schema: text cannot be checked against " + leaf.type() + ", the type of " + field.name()
+                            + "; declare a list, a STRUCT, JSON or MAP(VARCHAR, VARCHAR)");
+        }
+        String text = standard(leaf, written);
+        String value = "TRY_CAST(" + text + " AS " + leaf.type() + ")";
+        String printed = Sql.cast(value, "VARCHAR");
+        String isExact =
+                "CASE WHEN " + printed + " = " + text + " THEN true ELSE " + exactness(leaf, text, value) + " END";
+        return value + " IS NOT NULL" + (leaf.isDocument() ? "" : " AND " + isExact)
+                + (isNumber(leaf) ? separatorsFit(written) : "");
+    }
+
+    /** For a text that casts, but is not how DuckDB prints the result. */
+    private static String exactness(Shape.Leaf leaf, String text, String value) {
+        String type = leaf.type();
+        if (EXACT_NUMBER.matcher(type).matches()) {
+            return sameDigits(text, value);
+        }
+        // Whoever declares a float accepts the nearest one for a fraction, but not another whole number.
+        return switch (type) {
+            case "FLOAT", "DOUBLE" ->
+                "CASE WHEN isfinite(" + value + ") AND " + value + " <> 0 AND NOT " + matches(text, "[+-]?\\d+")
+                        + " THEN true ELSE " + sameDigits(text, value) + " END";
+            case "DATE" -> matches(text, DAY + "(?:[T ]00:00(?::00(?:\\.0*)?)?" + ZERO_OFFSET + ")?");
+            case "TIME" -> matches(text, time(6));
+            case "TIMESTAMP_S" -> matches(text, timestamp(0, ZERO_OFFSET));
+            case "TIMESTAMP_MS" -> matches(text, timestamp(3, ZERO_OFFSET));
+            case "TIMESTAMP" -> matches(text, timestamp(6, ZERO_OFFSET));
+            case "TIMESTAMP_NS" -> matches(text, timestamp(9, ZERO_OFFSET));
+            case "TIMESTAMP WITH TIME ZONE" -> matches(text, timestamp(6, "(?:[^\\d.].*)?"));
+            default -> "true";
+        };
+    }
+
+    /** Under a decimal comma, 1.5 is neither 1.5 nor 15. */
+    private String separatorsFit(String text) {
+        Spelling spelling = field.spelling();
+        if (spelling.hasStandardNumbers()) {
+            return "";
+        }
+        String whole = spelling.thousands().isEmpty() ? "\\d*" : "(?:\\d*|" + spelling.groupedPattern() + ")";
+        return " AND " + matches(text, "[+-]?" + whole + "(?:" + spelling.fractionPattern() + ")?(?:[eE][+-]?\\d+)?");
+    }
+
+    private static String time(int digits) {
+        return "\\d\\d?:\\d\\d(?::\\d\\d(?:\\.\\d{0," + digits + "}0*)?)?";
+    }
+
+    private static String timestamp(int digits, String offset) {
+        return DAY + "(?:[T ]" + time(digits) + offset + ")?";
+    }
+
+    /** Whether a number has the significant digits of its text, and so was not rounded. */
+    static String sameDigits(String text, String number) {
+        return digits(text) + " = " + digits(Sql.cast(number, "VARCHAR"));
+    }
+
+    private static String digits(String text) {
+        return "trim(regexp_replace(" + text + ", '[eE].*|\\D', '', 'g'), '0')";
+    }
+
+    static String matches(String text, String pattern) {
+        return "regexp_full_match(" + text + ", " + Sql.text(pattern) + ")";
+    }
+
+    private static boolean isNumber(Shape.Leaf leaf) {
+        return EXACT_NUMBER.matcher(leaf.type()).matches() || leaf.type().matches("FLOAT|DOUBLE");
+    }
+
+    private static boolean isDate(Shape.Leaf leaf) {
+        return leaf.type().matches("DATE|TIMESTAMP[A-Z_ ]*");
+    }
+}

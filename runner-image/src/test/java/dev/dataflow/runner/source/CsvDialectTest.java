@@ -1,0 +1,125 @@
+package dev.dataflow.runner.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.nio.charset.Charset;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class CsvDialectTest {
+    @RegisterExtension
+    final Volume volume = new Volume();
+
+    private List<String> read(String text, Object... options) {
+        return volume.with("f.csv", text).read("f.csv", options);
+    }
+
+    private String refusal(String text, Object... options) {
+        return volume.with("f.csv", text).refusal("f.csv", options);
+    }
+
+    @Test
+    void filesAsPeopleSaveThemGiveTheCleanResult() {
+        for (String text : List.of(
+                "shop,units\nnorth,3\nsouth,4",
+                "\uFEFF\"shop\",units\r\nnorth,3\r\n\r\nsouth,4\r\n\r\n",
+                "shop\tunits\rnorth\t3\rsouth\t4\r",
+                "shop, units\nnorth, 3\n\"south\", 4\n",
+                "shop |units |\nnorth|3|\nsouth|4|\n",
+                "sep=;\nshop;units\nnorth;3\nsouth;4\n",
+                "\r\n\r\nshop,units\r\nnorth,3\r\nsouth,4\r\n",
+                "\uFEFF\n\nshop,units\nnorth,3\nsouth,4\n",
+                "\uFEFF\"Sales,\r\nall\",\r\n,\r\nshop,units\r\nnorth,3\r\nsouth,4\r\n",
+                "Sales, 2024\n\nshop;units\nnorth;3\n\nsouth;4\n")) {
+            assertThat(read(text)).as(text).containsExactly("shop VARCHAR, units BIGINT", "'north'|3", "'south'|4");
+        }
+    }
+
+    @Test
+    void optionsDescribeOtherDialects() {
+        assertThat(read(
+                        "\"by\nme\"\nx,y,z\n'a:b':NA\n'NA':2\n",
+                        "skipLines",
+                        3,
+                        "delimiter",
+                        ":",
+                        "quote",
+                        "'",
+                        "header",
+                        false,
+                        "nullValue",
+                        "NA"))
+                .containsExactly("column0 VARCHAR, column1 BIGINT", "'a:b'|NULL", "'NA'|2");
+        assertThat(read("\"by\nme\"\na\n1\n", "skipLines", 2)).containsExactly("a BIGINT", "1");
+        assertThat(read("a,b\n\"x,y\n", "quote", "")).containsExactly("a VARCHAR, b VARCHAR", "'\"x'|'y'");
+        assertThat(read("1,x\n", "header", false, "schema", "id INT, name TEXT"))
+                .containsExactly("id INTEGER, name VARCHAR", "1|'x'");
+    }
+
+    @Test
+    void aBrokenRowIsNamedByItsLine() {
+        assertThat(refusal("a,b\n1,2\n3,4,5\n6,7,8\n9,10,11\n")).contains("BadData", "f.csv, line 3", "3 fields");
+        assertThat(refusal("a,b\r\n\"x\r\ny\",2\r\n\r\n3\r\n")).contains("line 5", "1 field,");
+        assertThat(refusal("a,b\n1,2\n3,\"x\n4,y\n")).contains("line 3", "never closed");
+        assertThat(refusal("a,b\n1,2\n3,4\r\n5,6\n")).contains("line 3", "CRLF");
+        assertThat(refusal("Report\na,b\n1,2\n")).contains("line 2", "skipLines");
+        assertThat(refusal("a,b,\n" + "1,2,\n".repeat(100) + "1,2,3\n")).contains("line 102");
+    }
+
+    @Test
+    void aBrokenRowFailsATaskThatWantsNoColumn() {
+        volume.with("d/1.csv", "a,b\n1,2\n").with("d/2.csv", "a,b\n" + "1,2\n".repeat(50_000) + "1,2,3\n");
+        Source source = volume.pin("d", "schema", "a INT, b INT");
+        assertThat(Volume.refusal(() -> volume.rows(source, List.of(), new Share(0, 1))))
+                .contains("d/2.csv, line 50002");
+    }
+
+    @Test
+    void doubtsAboutTheHeaderOrDelimiterNameTheOption() {
+        assertThat(refusal("1,x\n2,y\n")).contains("line 1", "set header");
+        assertThat(refusal("Report,,\na,b,c\n1,2,3\n")).contains("line 1", "skipLines");
+        assertThat(refusal("a;b,c\n1;2,3\n")).contains("set delimiter");
+        assertThat(read(",a,\n0,1,2\n", "header", true))
+                .containsExactly("column0 BIGINT, a BIGINT, column2 BIGINT", "0|1|2");
+    }
+
+    @Test
+    void columnsMatchByNameAcrossFiles() {
+        volume.with("d/1.csv", "id,price\n1,2\n")
+                .with("d/2.csv", "Price;ID;note\n1.5;2;x\n")
+                .with("d/3.csv", "")
+                .with("d/4.csv", "id\n");
+        assertThat(volume.read("d"))
+                .containsExactly("id BIGINT, price DOUBLE, note VARCHAR", "1|2.0|NULL", "2|1.5|'x'");
+    }
+
+    @Test
+    void clashingNamesKeepTheirOwnValues() {
+        volume.with("d/1.csv", "id,ID,id,id_1\n1,2,3,4\n").with("d/2.csv", "ID,id,file_index\n2,1,5\n");
+        assertThat(volume.read("d"))
+                .containsExactly(
+                        "id BIGINT, ID_2 BIGINT, id_3 BIGINT, id_1 BIGINT, file_index BIGINT",
+                        "1|2|3|4|NULL",
+                        "1|2|NULL|NULL|5");
+    }
+
+    @Test
+    void filesWithoutRowsGiveNone() {
+        assertThat(read("a,b\n")).containsExactly("a VARCHAR, b VARCHAR");
+        assertThat(refusal("")).contains("f.csv", "empty", "schema");
+        assertThat(read("\n", "schema", "a INT")).containsExactly("a INTEGER");
+    }
+
+    @Test
+    void otherEncodingsAreReadOnlyWhenNamed() {
+        for (String encoding : List.of("windows-1252", "UTF-16", "UTF-16LE")) {
+            volume.with("f.csv", "a,b\n1,x\n2,é€\n".getBytes(Charset.forName(encoding)));
+            assertThat(volume.refusal("f.csv")).contains("f.csv, line", "encoding");
+            assertThat(volume.read("f.csv", "encoding", encoding))
+                    .containsExactly("a BIGINT, b VARCHAR", "1|'x'", "2|'é€'");
+        }
+        volume.with("late.csv", ("a\n" + "x\n".repeat(50_000) + "é\n").getBytes(Charset.forName("windows-1252")));
+        assertThat(volume.refusal("late.csv")).contains("line 50002", "encoding");
+    }
+}

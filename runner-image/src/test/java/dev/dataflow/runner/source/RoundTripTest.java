@@ -1,0 +1,49 @@
+package dev.dataflow.runner.source;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Arrays;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RoundTripTest {
+    @RegisterExtension
+    final Volume volume = new Volume();
+
+    private static final String ROWS = """
+            FROM (VALUES
+                (1::BIGINT, 1e100::DOUBLE, '', true, DATE '2024-02-29', TIMESTAMP '2024-01-02 03:04:05.678', TIMESTAMPTZ '2024-01-02 03:04:05+02'),
+                (NULL, NULL, NULL, NULL, NULL, NULL, NULL),
+                (-9223372036854775807, 'nan', E' a;"b",\\r\\nc\\\\ ', false, NULL, NULL, NULL),
+                (0, 0.1::DOUBLE + 0.2, 'NULL', NULL, NULL, NULL, NULL),
+                (0, '-inf', '#', NULL, NULL, NULL, NULL)) AS t(i, "d,""e", s, b, day, ts, tz)
+            """;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"f.csv", "f.json", "f.csv.gz", "f.json.zst"})
+    void whatDuckDbWritesReadsBackTheSame(String name) {
+        volume.copy(ROWS, "f.parquet").copy(ROWS, name, name.contains("csv") ? "FORMAT csv" : "FORMAT json");
+        assertThat(volume.read(name)).isEqualTo(volume.read("f.parquet"));
+    }
+
+    @Test
+    void aSingleColumnKeepsItsNullsAndDelimiters() {
+        volume.copy("FROM (VALUES ('a;b'), (NULL), (''), ('c,d'), (NULL)) AS t(v)", "f.csv");
+        assertThat(volume.read("f.csv")).containsExactly("v VARCHAR", "'a;b'", "NULL", "''", "'c,d'", "NULL");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"f.csv.GZ, gzip", "f.csv.zst, zstd", "f.txt.gz, gzip", "f.txt.zst, zstd"})
+    void aCompressedFileThatIsCutShortIsRefused(String name, String compression) throws IOException {
+        volume.copy("FROM range(100000)", name, "FORMAT csv", "COMPRESSION " + compression);
+        assertThat(volume.rows(volume.pin(name), 2).size()).isGreaterThanOrEqualTo(100_000);
+        byte[] bytes = Files.readAllBytes(volume.path(name));
+        assertThat(volume.with(name, Arrays.copyOf(bytes, bytes.length * 3 / 4)).refusal(name))
+                .contains("BadData", name, "cut short");
+    }
+}

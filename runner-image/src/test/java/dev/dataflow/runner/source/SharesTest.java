@@ -1,0 +1,125 @@
+package dev.dataflow.runner.source;
+
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dataflow.runner.source.file.InputFile;
+import dev.dataflow.runner.source.file.Slice;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.RegisterExtension;
+
+class SharesTest {
+    @RegisterExtension
+    final Volume volume = new Volume();
+
+    private static final List<Integer> COUNTS = List.of(1, 2, 3, 7);
+
+    private void assertSharesHold(Source source, List<String> expected) {
+        for (int count : COUNTS) {
+            assertThat(volume.rows(source, count).equals(expected))
+                    .as("every row once, in order, from %d shares", count)
+                    .isTrue();
+        }
+    }
+
+    @Test
+    void everyPieceIsInOneShareAndSharesAreEven() {
+        Random random = new Random(1);
+        for (int round = 0; round < 200; round++) {
+            List<InputFile> files = IntStream.range(0, 1 + random.nextInt(20))
+                    .mapToObj(index -> new InputFile("f" + index, random.nextInt(5 << 20), 0, 0, 1).inByteRanges())
+                    .toList();
+            int count = 1 + random.nextInt(40);
+            List<List<Slice>> shares = IntStream.range(0, count)
+                    .mapToObj(index -> Slice.of(files, new Share(index, count)))
+                    .toList();
+            assertThat(pieces(shares.stream().flatMap(List::stream)))
+                    .isEqualTo(pieces(files.stream().map(Slice::whole)));
+            long even = files.stream().mapToLong(InputFile::size).sum() / count;
+            assertThat(shares)
+                    .allSatisfy(share -> assertThat(share.stream()
+                                    .mapToLong(slice ->
+                                            slice.file().size() / slice.file().pieces() * (slice.to() - slice.from()))
+                                    .sum())
+                            .isLessThan(even + (3 << 20)));
+        }
+    }
+
+    private static List<String> pieces(Stream<Slice> slices) {
+        return slices.flatMap(slice -> IntStream.range(slice.from(), slice.to())
+                        .mapToObj(piece -> slice.file().name() + "/" + piece))
+                .toList();
+    }
+
+    @Test
+    void textIsDividedAtLineBreaks() {
+        Random random = new Random(2);
+        List<String> lines = IntStream.range(0, 6000)
+                .mapToObj(index ->
+                        index % 9 == 0 ? "" : index + "é".repeat(index == 3001 ? 1_200_000 : random.nextInt(500)))
+                .toList();
+        Source source = volume.with(
+                        "f.txt",
+                        lines.stream()
+                                .map(line -> line + (random.nextBoolean() ? "\n" : "\r\n"))
+                                .collect(joining()))
+                .pin("f.txt");
+        assertThat(source.maxTasks()).isGreaterThan(3);
+        assertSharesHold(source, lines.stream().map(line -> "'" + line + "'").toList());
+    }
+
+    @Test
+    void aLineThatStartsOnABoundaryIsReadOnce() {
+        List<String> lines = IntStream.range(0, 3072)
+                .mapToObj(index -> ("0".repeat(1023) + index).substring(("" + index).length()))
+                .toList();
+        Source source = volume.with("f.txt", String.join("\n", lines) + "\n").pin("f.txt");
+        assertSharesHold(source, lines.stream().map(line -> "'" + line + "'").toList());
+    }
+
+    @Test
+    void jsonLinesAreDividedButIndentedObjectsAreNot() {
+        String padding = "x".repeat(1000);
+        String text = IntStream.range(0, 3500)
+                .mapToObj(index -> "{\"i\":" + index + ",\"s\":\"" + padding + "\"}\r\n\n")
+                .collect(joining());
+        Source source = volume.with("f.json", "\uFEFF" + text).pin("f.json");
+        assertThat(source.maxTasks()).isEqualTo(3);
+        assertSharesHold(
+                source,
+                IntStream.range(0, 3500)
+                        .mapToObj(index -> index + "|'" + padding + "'")
+                        .toList());
+        assertThat(volume.with("f.json", text.replace(",", ",\n")).pin("f.json").maxTasks())
+                .isEqualTo(1);
+    }
+
+    @Test
+    void parquetIsDividedByRowGroups() {
+        volume.copy("SELECT range AS file_row_number FROM range(5, 20005)", "d/k=1/f.parquet", "ROW_GROUP_SIZE 2048");
+        volume.copy("SELECT 7::BIGINT AS file_row_number", "d/k=2/f.parquet");
+        Source source = volume.pin("d");
+        assertThat(source.maxTasks()).isEqualTo(11);
+        assertSharesHold(
+                source,
+                Stream.concat(IntStream.range(5, 20005).mapToObj(value -> value + "|1"), Stream.of("7|2"))
+                        .toList());
+        assertThat(volume.rows(source, List.of(), new Share(0, 2)).size()).isBetween(8000, 14_000);
+    }
+
+    @Test
+    void manySmallFilesTakeOneScan() {
+        IntStream.range(100, 300).forEach(index -> volume.with("d/k=" + index + "/f.csv", "v\n" + index + "\n"));
+        Source source = volume.pin("d");
+        assertThat(source.scan(volume.database(), source.columns(), new Share(0, 2))
+                        .query())
+                .containsOnlyOnce("read_csv");
+        assertSharesHold(
+                source,
+                IntStream.range(100, 300).mapToObj(index -> index + "|" + index).toList());
+    }
+}
