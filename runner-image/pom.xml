@@ -38,7 +38,7 @@
       <id>images</id>
       <build>
         <plugins>
-          <!-- Beside its jar, DuckDB loads the library where it lies instead of unpacking 70 MB at each start. -->
+          <!-- On the library path, DuckDB loads its library where it lies instead of unpacking 70 MB at each start. -->
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
             <executions>
@@ -53,6 +53,11 @@
                       <groupId>org.duckdb</groupId>
                       <artifactId>duckdb_jdbc</artifactId>
                       <version>${duckdb.version}</version>
+                      <fileMappers>
+                        <org.codehaus.plexus.components.io.filemappers.MergeFileMapper>
+                          <targetName>libduckdb_java.so</targetName>
+                        </org.codehaus.plexus.components.io.filemappers.MergeFileMapper>
+                      </fileMappers>
                     </artifactItem>
                   </artifactItems>
                   <includes>libduckdb_java.so_linux_${image.architecture}</includes>
@@ -72,6 +77,7 @@
                 <mainClass>dev.dataflow.runner.Main</mainClass>
                 <jvmFlags>
                   <jvmFlag>-XX:AOTCache=/app/runner.aot</jvmFlag>
+                  <jvmFlag>-Djava.library.path=/app/native</jvmFlag>
                   <jvmFlag>-XX:+UseSerialGC</jvmFlag>
                   <jvmFlag>-XX:-UsePerfData</jvmFlag>
                   <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>
@@ -81,7 +87,7 @@
                 <paths>
                   <path>
                     <from>${project.build.directory}/duckdb-${image.architecture}</from>
-                    <into>/app/libs</into>
+                    <into>/app/native</into>
                   </path>
                 </paths>
               </extraDirectories>
@@ -105,7 +111,7 @@
                     <paths>
                       <path>
                         <from>${project.build.directory}/duckdb-${image.architecture}</from>
-                        <into>/app/libs</into>
+                        <into>/app/native</into>
                       </path>
                       <path>
                         <from>${project.build.directory}/aot</from>

@@ -61,7 +61,7 @@ public final class Attempt {
     public Report run(Consumer<Throwable> log) {
         try {
             return work();
-        } catch (RuntimeException | StackOverflowError | OutOfMemoryError error) {
+        } catch (RuntimeException | Error error) {
             Failure failure = stopped ? Failure.of(FailureCode.POD_LOST, "the task was stopped") : describe(error);
             if (failure.code() == FailureCode.INTERNAL_ERROR) {
                 log.accept(error);

@@ -21,12 +21,12 @@ import java.util.stream.Stream;
  */
 public class Volume {
     /** An operation that may fail as files do. */
-    protected interface Operation<T> {
+    protected interface Action<T> {
         T run() throws IOException;
     }
 
     /** Runs one operation. */
-    protected <T> T perform(Operation<T> operation) {
+    protected <T> T perform(Action<T> operation) {
         try {
             return operation.run();
         } catch (IOException e) {

@@ -1,0 +1,121 @@
+package dev.dataflow.cli;
+
+import org.junit.jupiter.api.Assumptions;
+
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+import org.junit.jupiter.api.extension.AnnotatedElementContext;
+
+import org.junit.jupiter.api.io.TempDirFactory;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class WriteTest {
+    private static final String ROWS = "- generate: {rows: 1000}\n";
+
+    private Cli cli;
+
+    @BeforeEach
+    void setUp(@TempDir Path folder) {
+        cli = new Cli(folder);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"parquet, parquet", "csv, csv", "json, json", "text, txt"})
+    void filesInNameOrderKeepASortAndReadBack(String format, String extension) {
+        cli.call("run", ROWS + "- sort: id DESC\n- map: \"'é \\\",' || id AS line\"\n- write: {path: it's/out, format: " + format + "}", "--parallelism", "3").lines();
+
+        assertThat(cli.files()).containsExactly("it's", "it's/out", "it's/out/_SUCCESS",
+                "it's/out/part-00000." + extension, "it's/out/part-00001." + extension, "it's/out/part-00002." + extension);
+        String readBack = """
+                - read: {path: it's/out}
+                - aggregate: >
+                    list(line) = list_transform(range(999, -1, -1), lambda i: 'é ",' || i)
+                - take: 1
+                """;
+        assertThat(cli.call("run", readBack, "-o", "csv").lines()).endsWith("true");
+    }
+
+    @Test
+    void parquetHoldsEveryValueWithoutLoss() {
+        cli.call("run", ROWS + """
+                - aggregate: >
+                    sum(id + 9007199254740993) AS total, [total] AS nested,
+                    INTERVAL 1 MICROSECOND AS gap, TIMETZ '10:00:00+02' AS clock
+                - write: {path: out}
+                """).lines();
+
+        assertThat(cli.duckDb("SELECT concat_ws(' ', *COLUMNS(*)) FROM (SELECT COLUMNS(*)::VARCHAR FROM '$DIR/out/*.parquet')"))
+                .containsExactly("9007199254741492500 [9007199254741492500] 00:00:00.000001 10:00:00+02");
+    }
+
+    @Test
+    void noRowsMakeOneFileThatKeepsTheColumns() {
+        cli.call("run", ROWS + "- filter: id < 0\n- write: {path: out}", "--parallelism", "3").lines();
+
+        assertThat(cli.files()).containsExactly("out", "out/_SUCCESS", "out/part-00000.parquet");
+        assertThat(cli.rows("- read: {path: out}\n- aggregate: count(id)\n- take: 1")).containsExactly("0");
+    }
+
+    @Test
+    void overwriteMayReplaceWhatTheJobReads() {
+        cli.write("d/1.csv", "a\n1\n2\n");
+        cli.call("run", "- read: {path: d}\n- map: a * 2 AS a\n- write: {path: d, format: csv, mode: overwrite}", "--parallelism", "2").lines();
+
+        assertThat(cli.rows("- read: {path: d}\n- sort: a\n- take: 9")).containsExactly("2", "4");
+    }
+
+    @Test
+    void aSinkOnAnotherVolumeIsStagedThere(@TempDir(factory = InMemory.class) Path other) {
+        cli.call("run", ROWS + "- write: {path: " + other + "/deep/out}", "--parallelism", "2").lines();
+
+        assertThat(cli.files()).isEmpty();
+        assertThat(new Cli(other).files()).containsExactly("deep", "deep/out", "deep/out/_SUCCESS", "deep/out/part-00000.parquet", "deep/out/part-00001.parquet");
+    }
+
+    /** Linux has a second file system there. */
+    static final class InMemory implements TempDirFactory {
+        @Override
+        public Path createTempDirectory(
+                AnnotatedElementContext element, ExtensionContext extension)
+                throws IOException {
+            Assumptions.assumeTrue(Files.isWritable(Path.of("/dev/shm")));
+            return Files.createTempDirectory(Path.of("/dev/shm"), "dataflow-test");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            - write: {path: out}                                                     | already holds data; to replace it, set mode: overwrite
+            - filter: id < 0 ~- write: {path: out, mode: overwrite}                  | set allowEmpty: true
+            - map: CASE id WHEN 999 THEN error('boom') END ~- write: {path: out, mode: overwrite} | step map-2: boom
+            - write: {path: new}~- {from: generate-1, write: {path: out}}            | already holds data
+            - write: {path: new}~- {from: generate-1, write: {path: new/inner}}      | overlaps new
+            - write: {path: ., mode: overwrite}                                      | root of a volume
+            - write: {path: out/../.., mode: overwrite}                              | leads out of the data folder
+            - write: {path: .dataflow/x}                                             | scratch files
+            - write: {path: out/old.csv, mode: overwrite}                            | out/old.csv is a file
+            - extend: 1 AS b ~- write: {path: new, format: text}                     | holds one column
+            - map: chr(10) || id ~- write: {path: new, format: text}                 | step write-3: a line of text cannot
+            """)
+    void aWriteThatIsRefusedOrFailsLeavesEverythingAsItWas(String steps, String message) {
+        Path old = cli.write("out/old.csv", "a\n1\n");
+        for (String parallelism : List.of("1", "3")) {
+            Cli.Outcome outcome = cli.call("run", ROWS + steps.replace('~', '\n'), "--parallelism", parallelism);
+
+            assertThat(outcome.status()).isNotZero();
+            assertThat(outcome.err()).contains(message);
+            assertThat(cli.files()).containsExactly("out", "out/old.csv");
+            assertThat(old).hasContent("a\n1\n");
+        }
+    }
+}

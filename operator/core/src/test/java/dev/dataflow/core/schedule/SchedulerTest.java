@@ -1,0 +1,296 @@
+package dev.dataflow.core.schedule;
+
+import dev.dataflow.core.Specs;
+import dev.dataflow.core.executiongraph.Execution;
+import dev.dataflow.core.status.StatusView;
+import dev.dataflow.model.Json;
+import dev.dataflow.model.failure.Failure;
+import dev.dataflow.model.failure.FailureCode;
+import dev.dataflow.model.plan.Assignment;
+import dev.dataflow.model.plan.Outline;
+import dev.dataflow.model.plan.StageOutput;
+import dev.dataflow.model.plan.TaskId;
+import dev.dataflow.model.report.Report;
+import dev.dataflow.model.status.JobStatus;
+import dev.dataflow.model.status.Phase;
+import dev.dataflow.model.status.StageStatus;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import static dev.dataflow.core.Specs.spec;
+
+/** The job is a (3 tasks), hashed to b (3 tasks), hashed to out (3 tasks). */
+class SchedulerTest {
+    private static final String[] STEPS = {"'name': 'a', 'generate': {'rows': 1}", "'name': 'b', 'map': 'x'", "'name': 'out', 'take': 1"};
+    private static final Report DONE = new Report.Committed(10, 100);
+
+    private final Map<Execution, Observation.State> pods = new LinkedHashMap<>();
+    private final Map<String, Assignment.Work> work = new HashMap<>();
+    private Job job = job("'parallelism': 3", 100);
+    private Instant now = Instant.EPOCH;
+    private Ledger ledger = Ledger.start(new Ledger.Run(1, "first", "claim", "image", 0), false);
+
+    private static Job job(String fields, int maxRunningPods) {
+        return new Job(spec(fields, STEPS), maxRunningPods, new Assignment.ResultForm(100, false));
+    }
+
+    private static Outline outline(long bytes) {
+        return new Specs.Nodes().source("a", bytes).node("b", "a HASH k").sink("out", "b HASH j").outline();
+    }
+
+    private static Report failure(FailureCode code) {
+        return new Report.Failed(Failure.of(code, "it broke"));
+    }
+
+    private static Report lost(int stage, int task) {
+        return new Report.Failed(new Failure(FailureCode.EXCHANGE_LOST, null, "gone", new TaskId(stage, task)));
+    }
+
+    private List<Observation> observations() {
+        return pods.entrySet().stream().map(pod -> new Observation(pod.getKey(), pod.getValue())).toList();
+    }
+
+    private List<String> decide() {
+        return act(Scheduler.decide(job, ledger, observations(), now));
+    }
+
+    /** The ledger goes through its stored form each time, as if the operator had restarted. */
+    private List<String> act(Decision decision) {
+        ledger = Json.read(Json.write(decision.ledger()), Ledger.class);
+        assertThat(ledger).isEqualTo(decision.ledger());
+        decision.removals().forEach(pods::remove);
+        for (Decision.Launch launch : decision.launches()) {
+            pods.put(launch.execution(), new Observation.Running());
+            work.put(launch.execution().name(), launch.work());
+        }
+        return decision.launches().stream().map(launch -> launch.execution().name()).toList();
+    }
+
+    private void end(String prefix, Report report) {
+        pods.replaceAll((pod, state) ->
+                pod.name().startsWith(prefix) && state instanceof Observation.Running ? new Observation.Ended(report) : state);
+    }
+
+    private List<String> after(String prefix, Report report) {
+        end(prefix, report);
+        List<String> started = new ArrayList<>(decide());
+        now = now.plusSeconds(60);
+        started.addAll(decide());
+        return started;
+    }
+
+    private List<String> planned() {
+        decide();
+        return after("r1-plan", new Report.Planned(outline(1)));
+    }
+
+    private JobStatus status() {
+        return new StatusView(ledger, observations(), null).render(1, now);
+    }
+
+    @Test
+    void aRunGoesFromItsPlanThroughItsStagesToItsFinish() {
+        assertThat(decide()).containsExactly("r1-plan-a1");
+        assertThat(status().phase()).isEqualTo(Phase.PLANNING);
+        assertThat(after("r1-plan", new Report.Planned(outline(1)))).containsExactly("r1-s1-0-a1", "r1-s1-1-a1", "r1-s1-2-a1");
+        assertThat(after("r1-s1-0", DONE)).isEmpty();
+        assertThat(status().progress().tasks()).isEqualTo("1/9");
+        assertThat(after("r1-s1", DONE)).containsExactly("r1-s2-0-a1", "r1-s2-1-a1", "r1-s2-2-a1");
+        after("r1-s2", DONE);
+        assertThat(after("r1-s3", DONE)).containsExactly("r1-finish-a1");
+        assertThat(after("r1-finish", new Report.Published(0, 0, List.of()))).isEmpty();
+
+        assertThat(pods).isEmpty();
+        assertThat(status().phase()).isEqualTo(Phase.SUCCEEDED);
+        assertThat(status().stages()).extracting(StageStatus::rowsOut).containsExactly(30L, 30L, 30L);
+        assertThat(status().conditions()).extracting(JobStatus.Condition::type).containsExactly("Complete", "Ready");
+    }
+
+    @Test
+    void aSmallJobEndsInItsPlanTask() {
+        job = job("", 100);
+        decide();
+
+        assertThat(((Assignment.Plan) work.get("r1-plan-a1")).runIfSmall()).isTrue();
+        assertThat(after("r1-plan", new Report.Published(5, 6, List.of()))).isEmpty();
+        assertThat(status().phase()).isEqualTo(Phase.SUCCEEDED);
+        assertThat(status().progress().tasks()).isEqualTo("1/1");
+    }
+
+    @Test
+    void noMorePodsRunThanAllowed() {
+        job = job("'parallelism': 3", 2);
+
+        assertThat(planned()).hasSize(2);
+        assertThat(after("r1-s1-1", DONE)).containsExactly("r1-s1-2-a1");
+    }
+
+    @Test
+    void aPodThatIsNotSeenIsStartedAgainUnderItsName() {
+        planned();
+        pods.keySet().removeIf(pod -> pod.name().equals("r1-s1-1-a1"));
+
+        assertThat(decide()).containsExactly("r1-s1-1-a1");
+    }
+
+    @Test
+    void aResultIsInTheLedgerOfTheDecisionThatRemovesItsPod() {
+        planned();
+        end("r1-s1-0", DONE);
+        Decision decision = Scheduler.decide(job, ledger, observations(), now);
+
+        assertThat(decision.removals()).extracting(Execution::name).containsExactly("r1-s1-0-a1");
+        assertThat(decision.ledger().stages().get(1).done().contains(0)).isTrue();
+        // Seen again from a stale cache, it counts no second time.
+        assertThat(Scheduler.decide(job, decision.ledger(), observations(), now).ledger()).isEqualTo(decision.ledger());
+    }
+
+    @Test
+    void aStageWithoutASetParallelismTakesItsCountFromItsParentsBytes() {
+        job = job("", 100);
+        decide();
+
+        assertThat(after("r1-plan", new Report.Planned(outline(8 * Outline.BYTES_PER_TASK)))).hasSize(8);
+        assertThat(after("r1-s1", new Report.Committed(1, Outline.BYTES_PER_TASK / 16))).hasSize(2);
+        assertThat(((Assignment.Compute) work.get("r1-s2-0-a1")).inputs().get(0).buckets()).isEqualTo(8);
+    }
+
+    @Test
+    void wrongDataIsNeverRetriedAndStopsTheOtherPods() {
+        planned();
+
+        assertThat(after("r1-s1-0", failure(FailureCode.BAD_DATA))).isEmpty();
+        assertThat(pods.keySet()).extracting(Execution::name).containsExactly("r1-s1-0-a1");
+        assertThat(status().reason()).isEqualTo("BadData");
+        assertThat(status().conditions()).extracting(JobStatus.Condition::type).contains("Failed", "Stalled");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"RUNNER_CRASHED, 4", "OUT_OF_MEMORY, 4", "POD_LOST, 12"})
+    void aFailureIsRetriedOnItsClassesBudget(FailureCode code, int attempts) {
+        planned();
+        for (int attempt = 2; attempt <= attempts; attempt++) {
+            assertThat(after("r1-s1-0", failure(code))).containsExactly("r1-s1-0-a" + attempt);
+        }
+
+        assertThat(after("r1-s1-0", failure(code))).isEmpty();
+        assertThat(status().message()).isEqualTo("it broke (task 0 of stage 1, attempt " + attempts + ")");
+        assertThat(pods).hasSize(3);
+    }
+
+    @Test
+    void aRetryWaits() {
+        planned();
+        end("r1-s1-0", failure(FailureCode.POD_LOST));
+        Decision decision = Scheduler.decide(job, ledger, observations(), now);
+
+        assertThat(decision.launches()).isEmpty();
+        assertThat(decision.wakeAt()).isAfter(now);
+    }
+
+    @Test
+    void lostOutputRaisesTheGenerationOfItsTaskAndOfEverythingDownstream() {
+        planned();
+        after("r1-s1", DONE);
+        after("r1-s2-0", DONE);
+
+        assertThat(after("r1-s2-1", lost(1, 2))).containsExactly("r1-s1-2-g1-a1");
+        assertThat(after("r1-s1-2", DONE)).containsExactly("r1-s2-0-g1-a1", "r1-s2-1-g1-a1", "r1-s2-2-g1-a1");
+        assertThat(((Assignment.Compute) work.get("r1-s2-0-g1-a1")).inputs().get(0).producer())
+                .isEqualTo(new StageOutput(1, 3, 0, Map.of(2, 1)));
+        assertThat(status().stages().get(0).rowsOut()).isEqualTo(30);
+    }
+
+    @Test
+    void outputThatIsLostAgainAndAgainFailsTheJob() {
+        planned();
+        for (int round = 0; round < 50 && !ledger.atRest(); round++) {
+            after("r1-s1", DONE);
+            after("r1-s2", lost(1, 0));
+        }
+
+        assertThat(status().reason()).isEqualTo("ExchangeLost");
+    }
+
+    static Stream<Report> forgedReports() {
+        return Stream.of(
+                DONE,
+                new Report.Planned(null),
+                new Report.Planned(new Outline(List.of())),
+                new Report.Planned(new Specs.Nodes().source("a", 1).sink("not-a-step", "a").outline()),
+                new Report.Planned(new Specs.Nodes().source("a", 1).sink("out", "out").outline()),
+                new Report.Published(0, 0, null),
+                new Report.Failed(null),
+                lost(7, 7));
+    }
+
+    @ParameterizedTest
+    @MethodSource("forgedReports")
+    void aReportThatDoesNotFitIsAFailedAttempt(Report report) {
+        decide();
+
+        assertThat(after("r1-plan", report)).containsExactly("r1-plan-a2");
+    }
+
+    @Test
+    void anInvalidJobFailsWithoutAPod() {
+        job = new Job(spec("", "'take': 1"), 1, job.results());
+
+        assertThat(decide()).isEmpty();
+        assertThat(status().message()).startsWith("step take-1: ");
+        assertThat(ledger.atRest()).isTrue();
+    }
+
+    @Test
+    void aRunThatWasCutOffIsSettledEvenIfTheEditIsInvalid() {
+        planned();
+        job = new Job(spec("", "'take': 1"), 1, job.results());
+        ledger = Runs.next(ledger, "second", "image", now);
+
+        assertThat(decide()).containsExactly("r2-cleanup-a1");
+        assertThat(after("r2-cleanup", new Report.Cleaned())).isEmpty();
+        assertThat(ledger.atRest()).isTrue();
+        assertThat(pods).isEmpty();
+    }
+
+    @Test
+    void aDeletedJobsCleanupStartsWhenItsPodsAreGone() {
+        planned();
+        ledger = Scheduler.deleted(ledger.run(), now);
+
+        assertThat(act(Scheduler.cleanUp(job, ledger, observations(), now))).isEmpty();
+        assertThat(act(Scheduler.cleanUp(job, ledger, observations(), now))).containsExactly("r2-cleanup-a1");
+        assertThat(work.get("r2-cleanup-a1")).isEqualTo(new Assignment.Cleanup(true));
+    }
+
+    @Test
+    void onlyAnEditThatCanChangeTheResultChangesTheFingerprint() {
+        String plain = Runs.fingerprint(spec("", STEPS), null);
+
+        assertThat(List.of("'maxRunningPods': 2", "'retry': {'maxAttempts': 1}", "'runner': {'labels': {'a': 'b'}}"))
+                .allMatch(edit -> Runs.fingerprint(spec(edit, STEPS), null).equals(plain));
+        assertThat(List.of("'parallelism': 2", "'timeZone': 'Asia/Tokyo'", "'chaining': false", "'runner': {'image': 'x'}"))
+                .noneMatch(edit -> Runs.fingerprint(spec(edit, STEPS), null).equals(plain));
+        assertThat(Runs.fingerprint(spec("", STEPS), "again")).isNotEqualTo(plain);
+    }
+
+    @Test
+    void neitherLedgerNorStatusGrowsMuchWithTheTasks() {
+        job = job("'parallelism': 10000", 10_000);
+        planned();
+        after("r1-s1", DONE);
+
+        assertThat(Json.write(ledger)).hasSizeLessThan(5000);
+        assertThat(Json.write(status())).hasSizeLessThan(2000);
+    }
+}

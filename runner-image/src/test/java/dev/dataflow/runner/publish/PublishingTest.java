@@ -1,0 +1,167 @@
+package dev.dataflow.runner.publish;
+
+import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.model.plan.TaskId;
+import dev.dataflow.model.report.Report;
+import dev.dataflow.model.spec.Format;
+import dev.dataflow.model.spec.Write;
+import dev.dataflow.runner.commit.Manifest;
+import dev.dataflow.runner.sink.SinkTarget;
+import dev.dataflow.runner.volume.Scratch;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+class PublishingTest {
+    private static final int SEEDS = Integer.getInteger("seeds", 100);
+    private static final Volume VOLUME = new Volume();
+    private static final Map<String, String> OLD = Map.of("old.csv", "old");
+
+    @TempDir
+    Path root;
+
+    /** A run whose two tasks have each staged a file for every sink. */
+    private final class Run {
+        private final Scratch scratch;
+        private final List<SinkTarget> sinks;
+        private final Map<TaskId, Manifest> tasks = new LinkedHashMap<>();
+
+        Run(String job, Write.Mode mode, String... folders) throws IOException {
+            scratch = new Scratch(root, job, 1);
+            sinks = Stream.of(folders)
+                    .map(name -> new SinkTarget(name, new Write(name, Format.CSV, mode, null), root.resolve(name).toString(), root.toString()))
+                    .toList();
+            new RunLifecycle(VOLUME, scratch).open();
+            new RunLifecycle(VOLUME, scratch).openStaging(sinks);
+            for (int task = 0; task < 2; task++) {
+                Map<String, Manifest.DataFile> staged = new HashMap<>();
+                for (SinkTarget sink : sinks) {
+                    Files.writeString(sink.staging(scratch).resolve("part-" + task), job + task);
+                    staged.put(sink.step(), new Manifest.DataFile("part-" + task, 1, job.length() + 1));
+                }
+                tasks.put(new TaskId(1, task), new Manifest("commit", Map.of(), Map.of(), staged, List.of()));
+            }
+        }
+
+        Report finish(Volume volume) {
+            RunLifecycle run = new RunLifecycle(volume, scratch);
+            return run.concluded().orElseGet(() -> run.publish(sinks, tasks));
+        }
+
+        void abort(Volume volume) {
+            new RunLifecycle(volume, scratch.ofRun(2)).settleEarlierRuns();
+        }
+
+        Map<String, String> output() {
+            return Map.of("part-0", scratch.job() + 0, "part-1", scratch.job() + 1, "_SUCCESS", "");
+        }
+    }
+
+    static IntStream seeds() {
+        return IntStream.range(0, SEEDS);
+    }
+
+    private Map<String, String> contents(String sink) {
+        Path folder = root.resolve(sink);
+        return VOLUME.list(folder).stream().collect(toMap(name -> name, name -> VOLUME.read(folder.resolve(name))));
+    }
+
+    private void put(String sink, Map<String, String> files) throws IOException {
+        Path folder = Files.createDirectories(root.resolve(sink));
+        files.forEach((name, text) -> VOLUME.write(folder.resolve(name), text));
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void whateverIsKilledOrFrozenEverySinkIsReplacedWholeOrNoneIs(int seed) throws IOException {
+        put("a", OLD);
+        put("b", OLD);
+        Run run = new Run("job", Write.Mode.OVERWRITE, "a", "b");
+        List<Report> reports = new ArrayList<>();
+        Interleaving attempts = new Interleaving(seed * 7919L);
+        for (int i = 0; i < 3; i++) {
+            attempts.start(volume -> reports.add(run.finish(volume)));
+        }
+        if (seed % 3 == 0) {
+            attempts.start(run::abort);
+        }
+        attempts.run(() -> {
+            // Between the two renames of an overwrite there is no folder, but never a part of one.
+            assertThat(contents("a")).isIn(OLD, Map.of(), run.output());
+            if (!reports.isEmpty() && reports.get(0) instanceof Report.Published) {
+                assertThat(List.of(contents("a"), contents("b"))).containsOnly(run.output());
+            }
+        });
+        Report outcome = run.finish(VOLUME);
+
+        assertThat(reports).allMatch(outcome::equals);
+        assertThat(outcome instanceof Report.Published || seed % 3 == 0).isTrue();
+        assertThat(List.of(contents("a"), contents("b"))).containsOnly(outcome instanceof Report.Published ? run.output() : OLD);
+        assertThat(run.scratch.runFolder()).doesNotExist();
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void ofTwoJobsThatCreateOneSinkExactlyOneSucceeds(int seed) throws IOException {
+        List<Run> runs = List.of(new Run("x", Write.Mode.CREATE, "a"), new Run("y", Write.Mode.CREATE, "a"));
+        Interleaving attempts = new Interleaving(seed * 7919L);
+        runs.forEach(run -> attempts.start(run::finish));
+        attempts.run(() -> {});
+
+        List<Run> winners = runs.stream().filter(this::succeeds).toList();
+        assertThat(winners).hasSize(1);
+        assertThat(contents("a")).isEqualTo(winners.get(0).output());
+    }
+
+    private boolean succeeds(Run run) {
+        try {
+            return run.finish(VOLUME) instanceof Report.Published;
+        } catch (DataflowException refused) {
+            assertThat(refused).hasMessageContaining("already holds data");
+            return false;
+        }
+    }
+
+    @Test
+    void hiddenFilesInAFolderWithoutDataAreKept() throws IOException {
+        put("a", Map.of(".gitkeep", "mine", "_SUCCESS", "stale"));
+        Run run = new Run("job", Write.Mode.CREATE, "a");
+        run.finish(VOLUME);
+
+        assertThat(contents("a")).containsAllEntriesOf(run.output()).containsEntry(".gitkeep", "mine").hasSize(4);
+    }
+
+    @Test
+    void anAttemptAfterTheOutcomeReportsItAndPublishesNothingAgain() throws IOException {
+        Run run = new Run("job", Write.Mode.OVERWRITE, "a");
+        Report first = run.finish(VOLUME);
+        VOLUME.removeTree(root.resolve("a"));
+
+        assertThat(run.finish(VOLUME)).isEqualTo(first);
+        assertThat(root.resolve("a")).doesNotExist();
+    }
+
+    @Test
+    void aStagedFileThatWasCutShortIsLostOutputAndNothingIsPublished() throws IOException {
+        put("a", OLD);
+        Run run = new Run("job", Write.Mode.OVERWRITE, "a");
+        Files.writeString(run.sinks.get(0).staging(run.scratch).resolve("part-1"), "j");
+
+        assertThatThrownBy(() -> run.finish(VOLUME)).hasMessageContaining("task 1 of stage 1 is lost");
+        assertThat(contents("a")).isEqualTo(OLD);
+    }
+}
