@@ -62,7 +62,9 @@ final class FileScan implements Source.Scan {
                             .orElse(Sql.cast("NULL", field.shape().sql())));
         }
         List<InputFile> files = run.slices().stream().map(Slice::file).toList();
-        source.partitions().forEach(field -> values.put(field.name(), Partitions.expression(field, files)));
+        source.partitions().stream()
+                .filter(field -> Column.names(wanted).contains(field.name()))
+                .forEach(field -> values.put(field.name(), Partitions.expression(field, files)));
         return Sql.select(
                 wanted.stream()
                         .map(column -> Sql.as(requireNonNull(values.get(column.name())), column.name()))

@@ -40,7 +40,7 @@ public record FileSource(
 
     @Override
     public Source narrowed(Database database, String condition) {
-        return partitions.isEmpty()
+        return partitions.isEmpty() || files.isEmpty()
                 ? this
                 : new FileSource(
                         folder,

@@ -36,6 +36,8 @@ final class Partitions {
     private static final String NULL_MARKER = "__HIVE_DEFAULT_PARTITION__";
     private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})+");
 
+    private static final int SHORT_LIST = 128;
+
     private Partitions() {}
 
     private record Level(String key, @Nullable String value) {}
@@ -104,10 +106,25 @@ final class Partitions {
 
     /** An expression for a field's value in a row from the file that {@code file_index} picks among these. */
     static String expression(Field field, List<InputFile> files) {
-        List<String> values =
-                files.stream().map(file -> literal(file, field.name())).toList();
-        return "list_transform(" + list(values.stream()) + ", lambda written: "
-                + conversion(field).convert("written") + ")[file_index + 1]";
+        return pick(
+                conversion(field),
+                files.stream().map(file -> literal(file, field.name())).toList(),
+                0);
+    }
+
+    /** DuckDB copies a constant list for each batch of rows, so a long one is searched by halves. */
+    private static String pick(Conversion conversion, List<String> literals, int first) {
+        if (literals.stream().allMatch(literals.get(0)::equals)) {
+            return conversion.convert(Sql.cast(literals.get(0), "VARCHAR"));
+        }
+        if (literals.size() <= SHORT_LIST) {
+            return "list_transform(" + list(literals.stream()) + ", lambda written: " + conversion.convert("written")
+                    + ")[file_index - " + first + " + 1]";
+        }
+        int half = literals.size() / 2;
+        return "CASE WHEN file_index < " + (first + half) + " THEN "
+                + pick(conversion, literals.subList(0, half), first) + " ELSE "
+                + pick(conversion, literals.subList(half, literals.size()), first + half) + " END";
     }
 
     /** The files whose folders can meet a condition; all of them if it needs more than the folders. */

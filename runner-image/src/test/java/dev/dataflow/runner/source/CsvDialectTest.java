@@ -1,9 +1,16 @@
 package dev.dataflow.runner.source;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dataflow.model.Json;
 import java.nio.charset.Charset;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -37,6 +44,52 @@ class CsvDialectTest {
     }
 
     @Test
+    void quotesAndLineBreaksAnywhereLoseNoRow() {
+        Random random = new Random(3);
+        List<String> parts = List.of("x", "y z", ",", ";", "\"", "\n", "\r\n", "é");
+        Supplier<String> text = () -> random.ints(1 + random.nextInt(3), 0, parts.size())
+                .mapToObj(parts::get)
+                .collect(joining());
+        UnaryOperator<String> field = value ->
+                value.matches("[\\w é]+") && random.nextBoolean() ? value : '"' + value.replace("\"", "\"\"") + '"';
+        for (int round = 0; round < 60; round++) {
+            String end = random.nextBoolean() ? "\n" : "\r\n";
+            List<String> names = List.of("a" + text.get() + "a", "b" + text.get() + "b");
+            StringBuilder file = new StringBuilder(random.nextBoolean() ? "\uFEFF" : "");
+            file.append(end.repeat(random.nextInt(4) / 3));
+            file.append(random.nextInt(3) == 0 ? field.apply("t" + text.get()) + end + end : "");
+            file.append(names.stream().map(field).collect(joining(",")));
+            List<String> expected = new ArrayList<>(List.of(String.join(" VARCHAR, ", names) + " VARCHAR"));
+            for (int row = 0; row < 3; row++) {
+                List<String> values = List.of(text.get(), text.get());
+                file.append(end.repeat(1 + random.nextInt(2)))
+                        .append(values.stream().map(field).collect(joining(",")));
+                expected.add("'" + String.join("'|'", values) + "'");
+            }
+            assertThat(read(file.toString())).as(Json.write(file.toString())).isEqualTo(expected);
+        }
+    }
+
+    @Test
+    void quotedLinesThatLookLikeRowsStayInTheirFieldInALargeFile() {
+        Random random = new Random(4);
+        String text = IntStream.range(0, 250_000)
+                .mapToObj(id -> id + ",\"" + "7,x\n".repeat(random.nextInt(80)) + "\"\n")
+                .collect(joining());
+        Source source = volume.with("f.csv", "id,note\n" + text).pin("f.csv", "schema", "id INT, note TEXT");
+        assertThat(volume.rows(source, source.columns().subList(0, 1), new Share(0, 1))
+                        .size())
+                .isEqualTo(250_000);
+    }
+
+    @Test
+    void aTsvFileIsSplitAtTabsIfItHasAny() {
+        assertThat(volume.with("f.tsv", "a,b\tc\nx,y\tz\n").read("f.tsv")).endsWith("'x,y'|'z'");
+        assertThat(volume.with("f.tsv", "a;b\nx;y\n").read("f.tsv")).endsWith("'x'|'y'");
+        assertThat(volume.with("f.tsv", "a\nx,y\n").read("f.tsv")).endsWith("'x,y'");
+    }
+
+    @Test
     void optionsDescribeOtherDialects() {
         assertThat(read(
                         "\"by\nme\"\nx,y,z\n'a:b':NA\n'NA':2\n",
@@ -53,6 +106,7 @@ class CsvDialectTest {
                 .containsExactly("column0 VARCHAR, column1 BIGINT", "'a:b'|NULL", "'NA'|2");
         assertThat(read("\"by\nme\"\na\n1\n", "skipLines", 2)).containsExactly("a BIGINT", "1");
         assertThat(read("a,b\n\"x,y\n", "quote", "")).containsExactly("a VARCHAR, b VARCHAR", "'\"x'|'y'");
+        assertThat(read("a, b, c\n1, , x\n2, 3,\"y, z\"\n")).endsWith("1|NULL|'x'", "2|3|'y, z'");
         assertThat(read("1,x\n", "header", false, "schema", "id INT, name TEXT"))
                 .containsExactly("id INTEGER, name VARCHAR", "1|'x'");
     }
@@ -92,6 +146,16 @@ class CsvDialectTest {
                 .with("d/4.csv", "id\n");
         assertThat(volume.read("d"))
                 .containsExactly("id BIGINT, price DOUBLE, note VARCHAR", "1|2.0|NULL", "2|1.5|'x'");
+    }
+
+    @Test
+    void filesOfOneScanMayEndTheirLinesDifferently() {
+        String text = "Title\n\nv,w\n1,2\n3,4\n";
+        volume.with("d/1.csv", text.replace("\n", "\r\n"))
+                .with("d/2.csv", text)
+                .with("d/3.csv", text.replace("\n", "\r"))
+                .with("d/4.csv", "\uFEFF" + text.replace("\n", "\r\n"));
+        assertThat(String.join(" ", volume.rows(volume.pin("d"), 1))).isEqualTo("1|2 3|4 1|2 3|4 1|2 3|4 1|2 3|4");
     }
 
     @Test

@@ -104,6 +104,11 @@ class CsvTypesTest {
                 .endsWith("1234.50|2024-02-01", "1.00|2024-03-04");
         assertThat(volume.with("f.csv", "n;d\n\n1.5;\n").refusal("f.csv", options))
                 .contains("line 3", "'1.5'");
+        assertThat(withValues("1.2.2024_10:30").refusal("f.csv", "schema", "v DATE", "dateFormat", "%d.%m.%Y %H:%M"))
+                .contains("line 2");
+        assertThat(withValues("1.2.2024_10:30+02")
+                        .read("f.csv", "schema", "v TIMESTAMPTZ", "dateFormat", "%d.%m.%Y %H:%M%z"))
+                .endsWith("2024-02-01 08:30:00+00");
         assertThat(volume.with("f.csv", "n;d\n1;1.2.24\n").refusal("f.csv", options))
                 .contains("line 2", "'1.2.24'");
         assertThat(volume.with("f.csv", "n;d\n1;2024-03-04 10:00\n").refusal("f.csv", options))

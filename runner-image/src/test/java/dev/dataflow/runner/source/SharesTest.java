@@ -3,6 +3,7 @@ package dev.dataflow.runner.source;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.source.file.InputFile;
 import dev.dataflow.runner.source.file.Slice;
 import java.util.List;
@@ -70,6 +71,22 @@ class SharesTest {
                 .pin("f.txt");
         assertThat(source.maxTasks()).isGreaterThan(3);
         assertSharesHold(source, lines.stream().map(line -> "'" + line + "'").toList());
+    }
+
+    @Test
+    void textKeepsItsOrderWhenItIsStored() {
+        Source source = volume.copy("FROM range(1000000)", "f.txt", "FORMAT csv", "HEADER false")
+                .pin("f.txt");
+        String query = source.scan(volume.database(), source.columns(), new Share(0, 1))
+                .query();
+        volume.copy("WITH input AS MATERIALIZED (" + query + ") FROM input", "f.parquet");
+        volume.database().execute("CREATE TABLE stored AS " + query);
+        assertThat(volume.database()
+                        .strings(
+                                "SELECT count(*) FROM stored WHERE line::BIGINT = rowid UNION ALL SELECT count(*) FROM "
+                                        + Sql.text(volume.path("f.parquet").toString())
+                                        + " WHERE line::BIGINT = file_row_number"))
+                .containsExactly("1000000", "1000000");
     }
 
     @Test

@@ -74,6 +74,15 @@ public record Folder(String path, String shown, String encoding) {
         }
     }
 
+    /** Whether a UTF-8 byte order mark comes first. */
+    public boolean startsWithMark(InputFile file) {
+        try (InputStream bytes = open(file)) {
+            return new String(bytes.readNBytes(3), UTF_8).indexOf(BYTE_ORDER_MARK) == 0;
+        } catch (IOException e) {
+            throw failure(file, e);
+        }
+    }
+
     /** Fails unless the whole file expands and decodes. */
     public void requireText(InputFile file) {
         read(file, text -> text.transferTo(Writer.nullWriter()));

@@ -1,5 +1,6 @@
 package dev.dataflow.runner.source.file;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dataflow.runner.duckdb.Database;
@@ -35,20 +36,32 @@ public final class Input {
         return folder;
     }
 
-    /** The first arguments of DuckDB's CSV and JSON readers, for whole files that are compressed alike. */
-    public String arguments(List<Slice> run) {
-        List<InputFile> files = run.stream().map(Slice::file).toList();
-        Compression compression = folder.isUtf8() ? files.get(0).compression() : Compression.NONE;
-        return paths(files) + ", hive_partitioning = false, compression = " + Sql.text(compression.option());
+    /**
+     * The first arguments of DuckDB's CSV and JSON readers, for whole files that are compressed alike.
+     *
+     * @param withoutMark whether they must not start with a byte order mark, which takes copies
+     */
+    public String arguments(List<Slice> run, boolean withoutMark) {
+        boolean copied = withoutMark || !folder.isUtf8();
+        List<Path> paths = run.stream()
+                .map(Slice::file)
+                .map(copied ? this::copyOnce : folder::resolve)
+                .toList();
+        Compression compression = copied ? Compression.NONE : run.get(0).file().compression();
+        return Sql.files(paths) + ", hive_partitioning = false, compression = " + Sql.text(compression.option());
     }
 
-    /** The list of files for any of DuckDB's readers. */
+    /** The list of files as they are stored. */
     public String paths(List<InputFile> files) {
-        return Sql.files(files.stream().map(this::utf8).toList());
+        return Sql.files(files.stream().map(folder::resolve).toList());
     }
 
     Path utf8(InputFile file) {
-        return folder.isUtf8() ? folder.resolve(file) : copies.computeIfAbsent(file.name(), name -> copy(file));
+        return folder.isUtf8() ? folder.resolve(file) : copyOnce(file);
+    }
+
+    private Path copyOnce(InputFile file) {
+        return copies.computeIfAbsent(file.name(), name -> copy(file));
     }
 
     private Path copy(InputFile file) {
@@ -61,6 +74,28 @@ public final class Input {
             }
             return copy;
         });
+    }
+
+    /** Whether some line holds an ASCII character an odd number of times. */
+    public boolean hasLineWithOdd(char letter, InputFile file) {
+        try (InputStream stream = openUtf8(file)) {
+            byte[] bytes = new byte[1 << 16];
+            boolean odd = false;
+            for (int length = stream.read(bytes); length >= 0; length = stream.read(bytes)) {
+                // Searching a string is many times faster than the loop, and most blocks hold nothing to find.
+                int first = odd ? 0 : new String(bytes, 0, length, ISO_8859_1).indexOf(letter);
+                for (int at = first; at >= 0 && at < length; at++) {
+                    if (bytes[at] == letter) {
+                        odd = !odd;
+                    } else if (odd && (bytes[at] == '\n' || bytes[at] == '\r')) {
+                        return true;
+                    }
+                }
+            }
+            return false;
+        } catch (IOException e) {
+            throw folder.failure(file, e);
+        }
     }
 
     InputStream openUtf8(InputFile file) throws IOException {

@@ -31,12 +31,12 @@ final class CsvHead {
     private final String head;
 
     /**
-     * Where the table of a file lies.
+     * The table of a file.
      *
-     * @param skip the number of rows above it
      * @param top the text of its first row, which decides the names of the columns
+     * @param cells the outline of that row
      */
-    record Table(String delimiter, int skip, int width, String top, long line) {}
+    record Table(CsvDialect dialect, int width, String top, List<String> cells, long line) {}
 
     /** The rows from the header on, under one delimiter. */
     private record Attempt(String delimiter, int skip, List<Row> rows) {
@@ -81,7 +81,7 @@ final class CsvHead {
         Matcher hint = SEPARATOR_HINT.matcher(head);
         boolean hasHint = hint.lookingAt();
         List<String> delimiters =
-                hasHint && options.read().delimiter() == null ? List.of(hint.group(1)) : options.delimiters(file);
+                hasHint && options.read().delimiter() == null ? List.of(hint.group(1)) : options.delimiters(file, head);
         List<Attempt> attempts = new ArrayList<>();
         for (String delimiter : delimiters) {
             if (attempts.isEmpty() || head.contains(delimiter)) {
@@ -91,17 +91,31 @@ final class CsvHead {
         if (attempts.isEmpty()) {
             return Optional.empty();
         }
-        Attempt chosen = padded(choose(attempts), hasHint ? 1 : 0);
-        return Optional.of(new Table(
+        Attempt chosen = choose(attempts);
+        CsvDialect dialect = new CsvDialect(
                 chosen.delimiter(),
+                options.quote(),
+                lineEnd(chosen.delimiter()),
+                isPadded(chosen),
                 chosen.skip(),
+                hasMisleadingMark(chosen.delimiter()));
+        return Optional.of(new Table(
+                dialect,
                 width(chosen),
                 chosen.top().text(),
+                chosen.top().cells(),
                 chosen.top().line()));
     }
 
     private Attempt choose(List<Attempt> attempts) {
-        List<Attempt> tables = attempts.stream().filter(Attempt::isTable).toList();
+        List<Attempt> possible = attempts.stream().filter(Attempt::isTable).toList();
+        // Under the wrong delimiter, quotes end up in the middle of fields.
+        List<Attempt> clean = possible.stream()
+                .filter(table -> table.rows().stream()
+                        .flatMap(row -> row.cells().stream())
+                        .noneMatch(this::hasStrayQuote))
+                .toList();
+        List<Attempt> tables = clean.isEmpty() ? possible : clean;
         if (tables.size() > 1) {
             throw refused(
                     tables.get(0).top().line(),
@@ -118,18 +132,30 @@ final class CsvHead {
                 .orElse(attempts.get(0));
     }
 
-    /** A space after every delimiter, also in the header, belongs to the delimiter. */
-    private Attempt padded(Attempt plain, int hintRows) {
-        boolean isPadded = options.read().delimiter() == null
-                && options.header()
-                && plain.top().text().contains(plain.delimiter() + " ");
-        return !isPadded
-                ? plain
-                : attempt(plain.delimiter() + " ", hintRows)
-                        .filter(padded -> padded.isTable()
-                                && padded.skip() == plain.skip()
-                                && padded.top().width() == plain.top().width())
-                        .orElse(plain);
+    private boolean hasStrayQuote(String cell) {
+        return cell.contains(options.quote())
+                || (cell.contains(CsvOutline.QUOTED)
+                        && !cell.replace(CsvOutline.QUOTED, "").isBlank());
+    }
+
+    private String lineEnd(String delimiter) {
+        long last = rows(delimiter).get(0).lastLine();
+        return last == 1 ? "" : folder.read(file, text -> new LineEnds(text).of(last));
+    }
+
+    private boolean isPadded(Attempt table) {
+        return options.header()
+                && Stream.concat(Stream.of(table.top()), table.body())
+                        .flatMap(row -> row.cells().stream().skip(1))
+                        .allMatch(cell -> cell.isEmpty() || cell.startsWith(" ") || cell.startsWith(CsvOutline.QUOTED))
+                && table.top().cells().stream().skip(1).anyMatch(cell -> cell.startsWith(" "));
+    }
+
+    private boolean hasMisleadingMark(String delimiter) {
+        String quote = options.quote();
+        String first = head.split(Pattern.quote(delimiter) + "|\n", 2)[0].strip();
+        boolean isPlain = first.length() > 1 && first.indexOf(quote, 1) == first.length() - 1;
+        return !quote.isEmpty() && first.startsWith(quote) && !isPlain && folder.startsWithMark(file);
     }
 
     private Optional<Attempt> attempt(String delimiter, int hintRows) {
@@ -167,7 +193,7 @@ final class CsvHead {
     private int rowsWithin(List<Row> rows, int lines) {
         List<Row> skipped = rows.stream().takeWhile(row -> row.line() <= lines).toList();
         for (Row row : skipped) {
-            if (row.line() + row.text().chars().filter(letter -> letter == '\n').count() > lines) {
+            if (row.lastLine() > lines) {
                 throw refused(
                         row.line(),
                         "a quote opens here and does not close within skipLines; change skipLines or quote");
@@ -194,7 +220,8 @@ final class CsvHead {
                     throw refused(
                             top.line(),
                             "column " + (column + 1)
-                                    + " has values but no name; set skipLines if the header is further down, or header: true if this is it");
+                                    + " has values but no name; set skipLines if the header is further down,"
+                                    + " or header: true if this is it");
                 }
                 width = Math.max(width, column + 1);
             }

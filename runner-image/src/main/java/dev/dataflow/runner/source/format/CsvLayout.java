@@ -7,6 +7,7 @@ import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.runner.duckdb.QueryException;
 import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.source.file.Blocks;
+import dev.dataflow.runner.source.file.Compression;
 import dev.dataflow.runner.source.file.Folder;
 import dev.dataflow.runner.source.file.Input;
 import dev.dataflow.runner.source.file.InputFile;
@@ -16,8 +17,10 @@ import dev.dataflow.runner.source.type.Field;
 import dev.dataflow.runner.source.type.Shape;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,11 +31,11 @@ import java.util.stream.Stream;
  * CSV files with one dialect and header. Every field is read as text, and DuckDB guesses nothing.
  *
  * @param nullValue empty if only an empty field is NULL
- * @param skip the number of rows above the table, in DuckDB's count: an empty line is one, and quotes join lines
  */
-public record CsvLayout(
-        String delimiter, String quote, String nullValue, int skip, boolean header, List<String> columns)
-        implements Layout {
+public record CsvLayout(CsvDialect dialect, String nullValue, boolean header, List<String> columns) implements Layout {
+    /** DuckDB gives a thread at least the longest row's bytes, and text may grow when it is decoded. */
+    private static final int ONE_THREAD_BYTES = Blocks.MAX_LINE_BYTES / 4;
+
     private static final Pattern ERROR_ROW = Pattern.compile("CSV Error on Line: (\\d+)");
 
     @Override
@@ -42,26 +45,57 @@ public record CsvLayout(
 
     @Override
     public Relation relation(Input input, List<Slice> run, List<Field> fields) {
+        boolean parallel = run.stream().noneMatch(slice -> mayMisleadThreads(input, slice.file()));
+        return new Relation(
+                reader(input, run, parallel),
+                fields.stream()
+                        .map(field -> value(columns.indexOf(field.name())))
+                        .toList());
+    }
+
+    /**
+     * A thread that starts in the middle of a file guesses where the next row starts, and guesses wrong where quoted
+     * lines look like rows. Looking for those is not worth it in a compressed file, which one thread has to expand.
+     */
+    private boolean mayMisleadThreads(Input input, InputFile file) {
+        return !dialect.quote().isEmpty()
+                && (file.compression() != Compression.NONE
+                        || (file.size() > ONE_THREAD_BYTES
+                                && input.hasLineWithOdd(dialect.quote().charAt(0), file)));
+    }
+
+    /** A call of {@code read_csv}, whose columns are named by position. */
+    String reader(Input input, List<Slice> run, boolean parallel) {
         String types = IntStream.range(0, columns.size())
                 .mapToObj(index -> "f" + index + ": 'VARCHAR'")
                 .collect(joining(", ", "{", "}"));
+        String lineEnd = dialect.lineEnd().replace("\r", "\\r").replace("\n", "\\n");
         String options = String.join(
                 ", ",
-                "auto_detect = false, strict_mode = true, allow_quoted_nulls = false",
+                // Strict mode is the default. Naming it too makes DuckDB lose rows under new_line = '\r\n'.
+                "auto_detect = false, allow_quoted_nulls = false",
+                "parallel = " + parallel,
                 "columns = " + types,
-                "delim = " + Sql.text(delimiter),
-                "quote = " + Sql.text(quote),
-                "escape = " + Sql.text(quote),
-                "nullstr = " + Sql.texts(Stream.of("", nullValue).distinct().toList()),
-                "skip = " + skip,
-                "header = " + header,
+                "delim = " + Sql.text(dialect.delimiter()),
+                "quote = " + Sql.text(dialect.quote()),
+                "escape = " + Sql.text(dialect.quote()),
+                "nullstr = " + Sql.texts(nullTexts()),
+                "skip = " + dialect.skip(),
+                "header = " + header + (dialect.lineEnd().isEmpty() ? "" : ", new_line = " + Sql.text(lineEnd)),
                 "max_line_size = " + Blocks.MAX_LINE_BYTES,
                 "buffer_size = " + 2 * Blocks.MAX_LINE_BYTES);
-        return new Relation(
-                "read_csv(" + input.arguments(run) + ", " + options + ")",
-                fields.stream()
-                        .map(field -> "f" + columns.indexOf(field.name()))
-                        .toList());
+        return "read_csv(" + input.arguments(run, dialect.misleadingMark()) + ", " + options + ")";
+    }
+
+    private List<String> nullTexts() {
+        return Stream.of("", nullValue)
+                .flatMap(text -> dialect.padded() ? Stream.of(text, " " + text) : Stream.of(text))
+                .distinct()
+                .toList();
+    }
+
+    private String value(int index) {
+        return dialect.padded() && index > 0 ? "regexp_replace(f" + index + ", '^ ', '')" : "f" + index;
     }
 
     @Override
@@ -70,7 +104,7 @@ public record CsvLayout(
         return find(
                         folder,
                         file,
-                        skip + (header ? 1 : 0),
+                        dialect.skip() + (header ? 1 : 0),
                         row,
                         found -> columns.size() == 1 || !found.text().isEmpty())
                 .map(found -> "line " + found.line())
@@ -87,12 +121,12 @@ public record CsvLayout(
         if (row.isPresent()) {
             return folder.badData(file, "line " + row.get().line(), complaint(row.get()));
         }
-        long line = folder.read(file, CsvLayout::firstOtherLineEnd);
+        long line = folder.read(file, text -> folder.read(file, again -> firstOtherLineEnd(text, new LineEnds(again))));
         return line > 0
                 ? folder.badData(
                         file,
                         "line " + line,
-                        "it ends differently from line 1; save the file with either CRLF or LF throughout")
+                        "it ends differently from the first row; save the file with either CRLF or LF throughout")
                 : folder.badData(file, "as CSV", reason.lines().findFirst().orElse(""));
     }
 
@@ -114,7 +148,7 @@ public record CsvLayout(
     /** The row with this number, from 1, among those that count after the first few. */
     private Optional<Row> find(Folder folder, InputFile file, int after, long number, Predicate<Row> counts) {
         return folder.read(file, text -> {
-            CsvOutline outline = new CsvOutline(text, delimiter, quote);
+            CsvOutline outline = new CsvOutline(text, dialect.delimiter(), dialect.quote());
             long seen = -after;
             for (Row row = outline.next(); row != null; row = outline.next()) {
                 if ((seen < 0 || counts.test(row)) && ++seen == number) {
@@ -125,15 +159,14 @@ public record CsvLayout(
         });
     }
 
-    /** The first line with a carriage return at its end where line 1 has none, or the reverse; 0 if there is none. */
-    private static long firstOtherLineEnd(BufferedReader text) throws IOException {
-        long line = 0;
-        boolean firstHasReturn = false;
-        for (int previous = 0, next = text.read(); next >= 0; previous = next, next = text.read()) {
-            if (next == '\n' && ++line == 1) {
-                firstHasReturn = previous == '\r';
-            } else if (next == '\n' && firstHasReturn != (previous == '\r')) {
-                return line;
+    /** The first line that ends a row in another way than the first row ends; 0 if there is none. */
+    private long firstOtherLineEnd(BufferedReader text, LineEnds ends) throws IOException {
+        CsvOutline outline = new CsvOutline(text, dialect.delimiter(), dialect.quote());
+        Set<String> seen = new HashSet<>();
+        for (Row row = outline.next(); row != null; row = outline.next()) {
+            String end = ends.of(row.lastLine());
+            if (!end.isEmpty() && seen.add(end) && seen.size() > 1) {
+                return row.lastLine();
             }
         }
         return 0;

@@ -22,12 +22,20 @@ record CsvOptions(Read read) {
         return requireNonNullElse(read.quote(), "\"");
     }
 
-    List<String> delimiters(InputFile file) {
+    /** Those to try on a file that starts with this text; the first is taken if none makes a table of it. */
+    List<String> delimiters(InputFile file, String head) {
         if (read.delimiter() != null) {
             // YAML turns \t into a tab only between double quotes.
             return List.of(read.delimiter().replace("\\t", "\t"));
         }
-        return file.extension().equals("tsv") ? List.of("\t") : USUAL_DELIMITERS;
+        if (!file.extension().equals("tsv")) {
+            return USUAL_DELIMITERS;
+        }
+        return head.contains("\t")
+                ? List.of("\t")
+                : Stream.concat(Stream.of("\t"), USUAL_DELIMITERS.stream())
+                        .distinct()
+                        .toList();
     }
 
     boolean setsSeparators() {

@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
  * yields no values.
  */
 final class CsvOutline {
+    /** Stands for a field in quotes that is not empty. */
+    static final String QUOTED = "\0";
+
     private final BufferedReader text;
     private final String quote;
     private final Pattern delimiter;
@@ -26,6 +29,10 @@ final class CsvOutline {
      * @param open whether the text ends inside its quotes
      */
     record Row(long line, String text, List<String> cells, boolean open) {
+        long lastLine() {
+            return line + text.chars().filter(letter -> letter == '\n').count();
+        }
+
         int width() {
             return cells.size();
         }
@@ -80,7 +87,7 @@ final class CsvOutline {
         Matcher field = quoted.matcher(physical);
         while (field.find()) {
             open = field.group(2) == null;
-            field.appendReplacement(outline, field.group(1).isEmpty() ? "" : "\0");
+            field.appendReplacement(outline, field.group(1).isEmpty() ? "" : QUOTED);
         }
         field.appendTail(outline);
         return open;

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.dataflow.runner.source.file.Input;
 import dev.dataflow.runner.source.file.InputFile;
 import dev.dataflow.runner.source.format.CsvHead.Table;
-import dev.dataflow.runner.source.type.Field;
 import dev.dataflow.runner.source.type.Names;
 import dev.dataflow.runner.source.type.Shape;
 import java.util.ArrayList;
@@ -54,19 +53,14 @@ final class CsvSurvey {
                 new Names(written.keySet().stream().map(CsvLayout::columns).toList());
         List<CsvLayout> layouts = written.keySet().stream()
                 .map(layout -> new CsvLayout(
-                        layout.delimiter(),
-                        layout.quote(),
-                        layout.nullValue(),
-                        layout.skip(),
-                        layout.header(),
-                        names.resolve(layout.columns())))
+                        layout.dialect(), layout.nullValue(), layout.header(), names.resolve(layout.columns())))
                 .toList();
         return new Survey(tables, List.copyOf(layouts), new CsvTypes(options, declared, input, layouts).of(tables));
     }
 
     private CsvLayout layout(Table table, List<String> columns) {
         String nullValue = requireNonNullElse(options.read().nullValue(), "");
-        return new CsvLayout(table.delimiter(), options.quote(), nullValue, table.skip(), options.header(), columns);
+        return new CsvLayout(table.dialect(), nullValue, options.header(), columns);
     }
 
     private List<String> header(InputFile file, Table table) {
@@ -82,25 +76,28 @@ final class CsvSurvey {
             return listsAll ? listed : numbered;
         }
         // DuckDB reads the header as a row of data, so that names are unquoted exactly as values are.
-        Rows rows = new Rows(
-                input, List.of(new CsvLayout(table.delimiter(), options.quote(), "", table.skip(), false, numbered)));
-        List<Field> fields = numbered.stream()
-                .map(name -> Field.inferred(name, Shape.Leaf.TEXT))
-                .toList();
-        List<String> names = rows.over(
-                List.of(file),
-                run -> rows.stored(run, fields),
-                query -> input.database()
-                        .query("SELECT * EXCLUDE (file_index) FROM (" + query + ") LIMIT 1", row -> {
-                            List<String> found = new ArrayList<>();
-                            for (String unnamed : numbered) {
-                                String name = requireNonNullElse(row.getString(found.size() + 1), "")
-                                        .strip();
-                                found.add(name.isEmpty() ? unnamed : name);
-                            }
-                            return found;
-                        })
-                        .get(0));
+        CsvLayout asData = new CsvLayout(table.dialect(), "", false, numbered);
+        List<String> cells = new Rows(input, List.of(asData))
+                .over(
+                        List.of(file),
+                        run -> "FROM " + asData.reader(input, run.slices(), false),
+                        query -> input.database().strings("SELECT unnest([*COLUMNS(*)]) FROM (" + query + " LIMIT 1)"));
+        List<String> names = new ArrayList<>();
+        for (int index = 0; index < table.width(); index++) {
+            String outlined = table.cells().get(index).strip();
+            String name = cells.isEmpty()
+                    ? ""
+                    : requireNonNullElse(cells.get(index), "").strip();
+            // If DuckDB started on another row than the outline did, it would lose rows without a word.
+            if (cells.isEmpty() || !(outlined.contains(CsvOutline.QUOTED) || outlined.equals(name))) {
+                throw input.folder()
+                        .badData(
+                                file,
+                                "line " + table.line(),
+                                "stray quotes or line ends above hide where the header starts; remove those lines");
+            }
+            names.add(name.isEmpty() ? numbered.get(index) : name);
+        }
         if (options.read().header() == null && LIKE_DATA.matcher(names.get(0)).matches()) {
             throw input.folder()
                     .badData(

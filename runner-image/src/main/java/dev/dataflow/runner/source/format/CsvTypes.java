@@ -46,10 +46,10 @@ final class CsvTypes {
                 run -> rows.stored(run, open),
                 query -> Inference.infer(
                         rows.input().database(), query, Collections.nCopies(open.size(), options.candidates())));
-        boolean allowsDecimalComma =
-                layouts.stream().anyMatch(layout -> !layout.delimiter().startsWith(","));
+        boolean allowsDecimalComma = layouts.stream()
+                .anyMatch(layout -> !layout.dialect().delimiter().startsWith(","));
         boolean suggestsDecimalComma = layouts.stream()
-                        .anyMatch(layout -> layout.delimiter().startsWith(";"))
+                        .anyMatch(layout -> layout.dialect().delimiter().startsWith(";"))
                 || (allowsDecimalComma && verdicts.stream().anyMatch(verdict -> hasDecimalComma(verdict.best())));
         for (int index = 0; index < open.size(); index++) {
             String name = open.get(index).name();

@@ -43,7 +43,7 @@ public record JsonLayout(boolean array, boolean longNumbers, Map<String, String>
             return "SELECT file_index, line AS json FROM " + Lines.of(input, run)
                     + " WHERE regexp_matches(line, '\\S')";
         }
-        return "SELECT file_index, json FROM read_json_objects(" + input.arguments(run) + ", format = "
+        return "SELECT file_index, json FROM read_json_objects(" + input.arguments(run, false) + ", format = "
                 + Sql.text(array ? "array" : "auto") + ", maximum_object_size = " + Blocks.MAX_LINE_BYTES + ")";
     }
 
@@ -113,6 +113,8 @@ public record JsonLayout(boolean array, boolean longNumbers, Map<String, String>
     public DataflowException blame(Folder folder, InputFile file, QueryException error) {
         JsonPlaces.requireWellFormed(folder, file, array);
         String reason = error.failure().detail().replaceFirst("^Malformed JSON in file .*?\", ", "");
-        return folder.badData(file, "as JSON", reason + JsonPlaces.REMEDY);
+        String tooLong = "an object is longer than " + (Blocks.MAX_LINE_BYTES >> 20) + " MiB";
+        return folder.badData(
+                file, "as JSON", (reason.contains("maximum_object_size") ? tooLong : reason) + JsonPlaces.REMEDY);
     }
 }

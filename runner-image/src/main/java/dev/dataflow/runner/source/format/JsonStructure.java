@@ -81,7 +81,7 @@ final class JsonStructure {
     /** Whether DuckDB can tell all keys apart as the names of a struct's members. */
     boolean isStruct() {
         return isOnly(Kind.OBJECT)
-                && !members.containsKey("")
+                && members.keySet().stream().noneMatch(key -> key.isEmpty() || key.contains("\0"))
                 && members.keySet().stream().map(Names::fold).distinct().count() == members.size();
     }
 

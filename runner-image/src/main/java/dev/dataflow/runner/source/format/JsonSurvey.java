@@ -22,6 +22,11 @@ final class JsonSurvey {
     private static final int ORDERING_ROWS = 1000;
     private static final int FIRST_LINE_LENGTH = 1 << 16;
 
+    /** A key that some object in a row has twice, or NULL. */
+    private static final String REPEATED_KEY =
+            "list_mode(list_filter(list_append(json_keys(json, '$..*'), json_keys(json)),"
+                    + " lambda names: list_unique(names) < len(names))[1])";
+
     private final Shape.Struct declared;
     private final Input input;
     private final Rows unsurveyed;
@@ -106,11 +111,13 @@ final class JsonSurvey {
                 + ")) > 0";
         String hasLongNumber = "CASE WHEN regexp_matches(json, " + Sql.text(JsonLayout.LONG_NUMBER) + ") THEN "
                 + isRounded + " ELSE false END";
-        String repeated = repeatedKey();
+        // The outermost keys are checked once for all rows that share them, and most rows hold no other object.
+        String repeatsKey = "list_unique(keys) < len(keys) OR count(CASE WHEN contains(substr(json, 2), '{') THEN "
+                + REPEATED_KEY + " END) > 0";
         List<Flags> flags = database.query(
-                "SELECT json_structure(json) AS structure, bool_or(" + hasLongNumber
-                        + "), bool_or(NOT starts_with(json, '{')), count(" + repeated + ") > 0 FROM (" + objects
-                        + ") GROUP BY 1 ORDER BY 1",
+                "SELECT json_structure(json), bool_or(" + hasLongNumber + "), bool_or(NOT starts_with(json, '{')), "
+                        + repeatsKey + " FROM (SELECT json, json_keys(json) AS keys FROM (" + objects
+                        + ")) GROUP BY 1, keys ORDER BY 1",
                 row -> {
                     merge(row.getString(1));
                     return new Flags(row.getBoolean(2), row.getBoolean(3), row.getBoolean(4));
@@ -125,24 +132,14 @@ final class JsonSurvey {
         if (flags.stream().anyMatch(Flags::repeatedKey)) {
             refuse(
                     files,
-                    repeated + " IS NOT NULL",
-                    repeated,
+                    REPEATED_KEY + " IS NOT NULL",
+                    REPEATED_KEY,
                     key -> "an object has the key '" + key + "' twice; remove one, or read the file with format: text");
         }
         return flags.stream().anyMatch(Flags::longNumber);
     }
 
     private record Flags(boolean longNumber, boolean noObject, boolean repeatedKey) {}
-
-    /** An expression for a key that some object in a row has twice, or NULL. Few rows need more than the first test. */
-    private static String repeatedKey() {
-        String lists = "list_append(json_keys(json, '$..*'), json_keys(json))";
-        String first =
-                "list_aggregate(list_filter(" + lists + ", lambda keys: list_unique(keys) < len(keys))[1], 'mode')";
-        String isFlatAndSound =
-                "instr(substr(json, 2), '{') = 0 AND list_unique(json_keys(json)) = len(json_keys(json))";
-        return "CASE WHEN NOT (" + isFlatAndSound + ") THEN " + first + " END";
-    }
 
     private void merge(String structure) {
         // An empty object has no structure, and what is no object is refused.

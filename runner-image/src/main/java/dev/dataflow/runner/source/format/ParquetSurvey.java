@@ -59,7 +59,8 @@ final class ParquetSurvey {
     private Map<String, Footer> footers(List<InputFile> files) {
         String query =
                 "SELECT parquet_file_metadata[1].file_name, md5(CAST(list_transform(parquet_schema, lambda part: "
-                        + "struct_update(part, file_name := NULL)) AS VARCHAR)), parquet_file_metadata[1].num_row_groups "
+                        + "struct_update(part, file_name := NULL)) AS VARCHAR)), "
+                        + "parquet_file_metadata[1].num_row_groups "
                         + "FROM parquet_full_metadata(" + input.paths(files) + ")";
         Map<String, Footer> footers = new HashMap<>();
         input.database()

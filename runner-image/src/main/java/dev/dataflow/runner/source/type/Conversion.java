@@ -40,7 +40,8 @@ public record Conversion(Field field, String stored) {
     public String complaint(String value) {
         String type = field.shape().sql();
         String remedy = isText() && (type.equals("DATE") || type.startsWith("TIMESTAMP"))
-                ? "give the column a type that holds it in schema (TIMESTAMPTZ for an offset), or set a CSV's dateFormat"
+                ? "give the column a type that holds it in schema (TIMESTAMPTZ for an offset),"
+                        + " or set a CSV's dateFormat"
                 : "give the column a type that holds it in schema"
                         + (isText() ? ", or set a CSV's nullValue, decimalSeparator or thousandsSeparator" : "");
         return "the value '" + value + "' of the column " + field.name() + " does not fit " + type + "; " + remedy;

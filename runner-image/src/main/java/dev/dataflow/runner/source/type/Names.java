@@ -36,7 +36,7 @@ public final class Names {
         for (String name : header) {
             String key = clashing.contains(fold(name)) ? name : fold(name);
             Identity identity = new Identity(key, occurrences.merge(key, 1, Integer::sum));
-            resolved.add(columns.computeIfAbsent(identity, unused -> unique(name)));
+            resolved.add(columns.computeIfAbsent(identity, unused -> unique(name.replace('\0', '_'))));
         }
         return resolved;
     }

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.runner.duckdb.Sql;
+import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -16,6 +18,7 @@ record TextCast(Field field) {
             Pattern.compile("U?(TINY|SMALL|BIG|HUGE)INT|U?INTEGER|BIGNUM|DECIMAL.*");
     private static final Pattern UNCHECKABLE =
             Pattern.compile("(?s)(?!MAP\\(VARCHAR, (VARCHAR|JSON)\\)$)(MAP|UNION)\\(.*|.*]");
+    private static final Pattern SCALE = Pattern.compile(",(\\d+)\\)");
     private static final String DAY = "\\d{4}[-/]\\d\\d?[-/]\\d\\d?";
     private static final String ZERO_OFFSET = "(?:Z| UTC| ?[+-]00(?::?00)?)?";
 
@@ -23,19 +26,45 @@ record TextCast(Field field) {
         if (!(field.shape() instanceof Shape.Leaf leaf)) {
             return Sql.cast(text, field.shape().sql());
         }
-        return Sql.cast(standard(leaf, prepared(leaf, text)), leaf.type());
+        String converted = Sql.cast(standard(leaf, prepared(leaf, text)), leaf.type());
+        return field.declared() && usualPattern(leaf).isPresent()
+                ? "coalesce(" + tryCast(text, leaf) + ", " + converted + ")"
+                : converted;
     }
 
     String fits(String text) {
         if (field.shape() instanceof Shape.Leaf leaf) {
-            return fits(leaf, prepared(leaf, text), 0);
+            String fits = fits(leaf, prepared(leaf, text), 0);
+            return usualPattern(leaf)
+                    .map(usual -> "CASE WHEN " + matches(text, usual) + " THEN " + tryCast(text, leaf)
+                            + " IS NOT NULL ELSE " + fits + " END")
+                    .orElse(fits);
         }
         Shape ofText = field.shape().mapLeaves(leaf -> leaf.isDocument() ? leaf : Shape.Leaf.TEXT);
         TextCast inner = new TextCast(Field.declared(field.name(), field.shape()));
         return "TRY(" + inner.fits(field.shape(), Sql.cast(text, ofText.sql()), 0) + ")";
     }
 
-    /** Spaces around a declared number or date are no part of it, and an empty text can only mean that none is there. */
+    /** Texts that lose nothing if they cast at all. Nearly all are such, and this test is several times quicker. */
+    private Optional<String> usualPattern(Shape.Leaf leaf) {
+        Spelling spelling = field.spelling();
+        if (isNumber(leaf) && spelling.hasStandardNumbers()) {
+            Matcher scale = SCALE.matcher(leaf.type());
+            return Optional.of(
+                    switch (leaf.type()) {
+                        case "FLOAT" -> "-?\\d{1,7}(?:\\.\\d{1,20})?";
+                        case "DOUBLE" -> "-?\\d{1,15}(?:\\.\\d{1,20})?";
+                        default -> "-?\\d+(?:\\.\\d{0," + (scale.find() ? scale.group(1) : "0") + "})?";
+                    });
+        }
+        return spelling.dateFormats().isEmpty() ? timePattern(leaf) : Optional.empty();
+    }
+
+    private static String tryCast(String text, Shape.Leaf leaf) {
+        return "TRY_CAST(" + text + " AS " + leaf.type() + ")";
+    }
+
+    /** Spaces around a declared number or date are no part of it, and an empty text can only mean NULL. */
     private String prepared(Shape.Leaf leaf, String text) {
         boolean isScalar = isNumber(leaf) || isDate(leaf) || leaf.type().matches("BOOLEAN|TIME|UUID");
         return field.declared() && isScalar ? "nullif(trim(" + text + "), '')" : text;
@@ -87,7 +116,7 @@ record TextCast(Field field) {
                             + "; declare a list, a STRUCT, JSON or MAP(VARCHAR, VARCHAR)");
         }
         String text = standard(leaf, written);
-        String value = "TRY_CAST(" + text + " AS " + leaf.type() + ")";
+        String value = tryCast(text, leaf);
         String printed = Sql.cast(value, "VARCHAR");
         String isExact =
                 "CASE WHEN " + printed + " = " + text + " THEN true ELSE " + exactness(leaf, text, value) + " END";
@@ -101,20 +130,28 @@ record TextCast(Field field) {
         if (EXACT_NUMBER.matcher(type).matches()) {
             return sameDigits(text, value);
         }
-        // Whoever declares a float accepts the nearest one for a fraction, but not another whole number.
-        return switch (type) {
-            case "FLOAT", "DOUBLE" ->
-                "CASE WHEN isfinite(" + value + ") AND " + value + " <> 0 AND NOT " + matches(text, "[+-]?\\d+")
-                        + " THEN true ELSE " + sameDigits(text, value) + " END";
-            case "DATE" -> matches(text, DAY + "(?:[T ]00:00(?::00(?:\\.0*)?)?" + ZERO_OFFSET + ")?");
-            case "TIME" -> matches(text, time(6));
-            case "TIMESTAMP_S" -> matches(text, timestamp(0, ZERO_OFFSET));
-            case "TIMESTAMP_MS" -> matches(text, timestamp(3, ZERO_OFFSET));
-            case "TIMESTAMP" -> matches(text, timestamp(6, ZERO_OFFSET));
-            case "TIMESTAMP_NS" -> matches(text, timestamp(9, ZERO_OFFSET));
-            case "TIMESTAMP WITH TIME ZONE" -> matches(text, timestamp(6, "(?:[^\\d.].*)?"));
-            default -> "true";
-        };
+        if (isNumber(leaf)) {
+            // Whoever declares a float accepts the nearest one for a fraction, but not another whole number.
+            return "CASE WHEN isfinite(" + value + ") AND " + value + " <> 0 AND NOT " + matches(text, "[+-]?\\d+")
+                    + " THEN true ELSE " + sameDigits(text, value) + " END";
+        }
+        return timePattern(leaf).map(pattern -> matches(text, pattern)).orElse("true");
+    }
+
+    /** The texts of which a type of date or time keeps every part. */
+    private static Optional<String> timePattern(Shape.Leaf leaf) {
+        return Optional.ofNullable(
+                switch (leaf.type()) {
+                    case "DATE" -> DAY + "(?:[T ]00:00(?::00(?:\\.0*)?)?" + ZERO_OFFSET + ")?";
+                    case "TIME" -> time(6);
+                    case "TIME_NS" -> time(9);
+                    case "TIMESTAMP_S" -> timestamp(0, ZERO_OFFSET);
+                    case "TIMESTAMP_MS" -> timestamp(3, ZERO_OFFSET);
+                    case "TIMESTAMP" -> timestamp(6, ZERO_OFFSET);
+                    case "TIMESTAMP_NS" -> timestamp(9, ZERO_OFFSET);
+                    case "TIMESTAMP WITH TIME ZONE" -> timestamp(6, "(?:[^\\d.].*)?");
+                    default -> null;
+                });
     }
 
     /** Under a decimal comma, 1.5 is neither 1.5 nor 15. */
