@@ -160,6 +160,36 @@ spec:
                     read:
                       description: "Reads files."
                       properties:
+                        allowEmpty:
+                          description: "Whether a path that matches no file gives\
+                            \ no rows; needs schema. Unset: it fails the job."
+                          type: "boolean"
+                        dateFormat:
+                          description: "CSV: how dates or timestamps are written,\
+                            \ such as %d/%m/%Y. Unset: ISO 8601, or a common spelling\
+                            \ that has only one meaning."
+                          maxLength: 64
+                          minLength: 2
+                          type: "string"
+                        decimalSeparator:
+                          description: "CSV: a point or a comma. Unset: a point, or\
+                            \ a comma in a column where it has only that meaning."
+                          maxLength: 1
+                          minLength: 1
+                          type: "string"
+                        delimiter:
+                          description: "CSV: what separates fields. Unset: a tab in\
+                            \ .tsv files, otherwise the one of comma, semicolon, tab\
+                            \ and | that each file's first rows agree on."
+                          maxLength: 4
+                          minLength: 1
+                          type: "string"
+                        encoding:
+                          description: "CSV, JSON and text: the character set, such\
+                            \ as windows-1252 or UTF-16. Unset: UTF-8."
+                          maxLength: 40
+                          minLength: 1
+                          type: "string"
                         format:
                           description: "The files' format. Unset: from their extension."
                           enum:
@@ -168,12 +198,49 @@ spec:
                           - "parquet"
                           - "text"
                           type: "string"
+                        header:
+                          description: "CSV: whether the first row names the columns.\
+                            \ Unset: it does, and one that looks like data fails the\
+                            \ job."
+                          type: "boolean"
+                        nullValue:
+                          description: "CSV: a text that means NULL where it is not\
+                            \ quoted, such as NA. Unset: only an empty field does."
+                          maxLength: 64
+                          type: "string"
                         path:
                           description: "A file, a folder (read recursively) or a glob.\
                             \ A relative path starts at the root of the shared volume;\
                             \ an absolute one is in one of runner.volumeMounts. Names\
                             \ that start with . or _ are skipped."
                           maxLength: 1024
+                          minLength: 1
+                          type: "string"
+                        quote:
+                          description: "CSV: the character around a field, doubled\
+                            \ inside it; empty for none. Unset: \"."
+                          maxLength: 1
+                          type: "string"
+                        schema:
+                          description: "Column types, such as \"id BIGINT, name VARCHAR\"\
+                            . Other columns are kept. A value that does not fit its\
+                            \ type fails the job. Unset: types are inferred from all\
+                            \ rows."
+                          maxLength: 65536
+                          minLength: 1
+                          type: "string"
+                        skipLines:
+                          description: "CSV: the number of lines above the header\
+                            \ in each file. Unset: none, or a title that an empty\
+                            \ line sets apart from the table."
+                          maximum: 10000.0
+                          minimum: 0.0
+                          type: "integer"
+                        thousandsSeparator:
+                          description: "CSV: what stands between groups of three digits.\
+                            \ Unset: none, or a point or comma in a column where it\
+                            \ has only that meaning."
+                          maxLength: 1
                           minLength: 1
                           type: "string"
                       required:

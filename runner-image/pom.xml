@@ -78,6 +78,10 @@
                 <jvmFlags>
                   <jvmFlag>-XX:AOTCache=/app/runner.aot</jvmFlag>
                   <jvmFlag>-Djava.library.path=/app/native</jvmFlag>
+                  <!-- DuckDB does the heavy work. The optimising compiler would double a short task's CPU time. -->
+                  <jvmFlag>-XX:TieredStopAtLevel=1</jvmFlag>
+                  <jvmFlag>-XX:+UnlockDiagnosticVMOptions</jvmFlag>
+                  <jvmFlag>-XX:-AOTReplayTraining</jvmFlag>
                   <jvmFlag>-XX:+UseSerialGC</jvmFlag>
                   <jvmFlag>-XX:-UsePerfData</jvmFlag>
                   <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>

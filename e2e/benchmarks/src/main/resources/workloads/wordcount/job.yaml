@@ -6,8 +6,7 @@ spec:
   parallelism: 4
   pipeline:
     - read: {path: orders, format: parquet}
-    - flatMap: unnest(regexp_extract_all(lower(o_comment), '\w+')) AS word
+    - flatMap: unnest(string_split(o_comment, ' ')) AS word
     - keyBy: word
     - aggregate: count(*) AS total
-    - sort: total DESC, word
     - write: {path: out, format: parquet}

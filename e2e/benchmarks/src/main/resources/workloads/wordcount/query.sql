@@ -1,4 +1,3 @@
 SELECT word, count(*) AS total
-FROM (SELECT unnest(regexp_extract_all(lower(o_comment), '\w+')) AS word FROM orders)
+FROM (SELECT unnest(string_split(o_comment, ' ')) AS word FROM orders)
 GROUP BY word
-ORDER BY total DESC, word

@@ -1,4 +1,3 @@
 SELECT word, count(*) AS total
-FROM (SELECT explode(regexp_extract_all(lower(o_comment), r'\w+', 0)) AS word FROM orders)
+FROM (SELECT explode(split(o_comment, ' ')) AS word FROM orders)
 GROUP BY word
-ORDER BY total DESC, word

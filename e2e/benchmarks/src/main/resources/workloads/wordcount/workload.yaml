@@ -1,3 +1,3 @@
-# The words of the orders' comments, most frequent first.
+# The words of the orders' comments, split at spaces.
 inputs: [orders]
-sorted: true
+sorted: false

@@ -1,5 +1,7 @@
 package dev.dataflow.runner;
 
+import dev.dataflow.runner.duckdb.Database;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.model.Json;
@@ -27,7 +29,8 @@ public final class Main {
     Main() {}
 
     public static void main(String[] args) {
-        Report report = new Main().run(Path.of(Assignment.DATA_MOUNT), Path.of("/dev/termination-log"), assignment());
+        Database.preload();
+Report report = new Main().run(Path.of(Assignment.DATA_MOUNT), Path.of("/dev/termination-log"), assignment());
         System.exit(report instanceof Report.Failed ? 1 : 0);
     }
 

@@ -1,5 +1,7 @@
 package dev.dataflow.cli;
 
+import dev.dataflow.runner.duckdb.Database;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dataflow.model.failure.DataflowException;
@@ -27,7 +29,8 @@ public final class Main implements CommandLine.IVersionProvider {
     private static final int INVALID = 2;
 
     public static void main(String[] args) throws InterruptedException, ExecutionException {
-        PrintWriter out = new PrintWriter(System.out, false, UTF_8);
+        Database.preload();
+PrintWriter out = new PrintWriter(System.out, false, UTF_8);
         PrintWriter err = new PrintWriter(System.err, true, UTF_8);
         FutureTask<Integer> status = new FutureTask<>(() -> execute(out, err, args));
         new Thread(null, status, "command", Attempt.STACK_BYTES).start();

@@ -1,5 +1,7 @@
 package dev.dataflow.cli;
 
+import dev.dataflow.runner.volume.Volume;
+
 import dev.dataflow.cli.jobfile.JobFile;
 import dev.dataflow.core.executiongraph.Execution;
 import dev.dataflow.core.schedule.Decision;
@@ -66,7 +68,7 @@ class FaultSimulationTest {
         Cli cli = new Cli(folder);
         cli.write("out/old.csv", "a\n1\n");
         JobSpec spec = Json.MAPPER.convertValue(JobFile.readSpec(cli.job(STEPS)), JobSpec.class);
-        Job job = new Job(spec, 3, new Assignment.ResultForm(0, false));
+        Job job = new Job(spec, 3, new Assignment.ResultForm(0, false), false);
         Ledger ledger = Ledger.start(new Ledger.Run(1, "", "", "", 0), false);
         Map<Execution, Observation.State> pods = new LinkedHashMap<>();
         List<Decision.Launch> started = new ArrayList<>();

@@ -44,7 +44,7 @@ class MistakesTest {
             {name: a, union: [generate-1, a]}          | step a: it is in a cycle: a reads a
             {name: a, from: nowhere, map: id}          | step a: it reads nowhere, but no step has that name
             {name: cheap, filter: prise < 3}           | step cheap: Referenced column "prise" not found
-            {name: broken, map: id +* 2 FRM}           | step broken: syntax error at or near
+            {name: broken, map: id + 2 FRM x}           | step broken: syntax error at or near
             map: nosuch(id)                            | step map-2: Scalar Function with name nosuch does not exist
             keyBy: nope                                | step keyBy-2: Referenced column "nope" not found
             aggregate: id                              | step aggregate-2: column "id" must appear in the GROUP BY

@@ -67,7 +67,7 @@ class OracleTest {
             String job = steps.formatted(columns, columns, exact, rounded, tasks);
 
             assertThat(cli.call("run", job, "-o", "csv").lines()).endsWith(expected.toArray(String[]::new));
-            assertThat(cli.call("explain", job).lines().get(6).contains("in two phases")).isEqualTo(!type.matches("HUGEINT|.*38.*"));
+            assertThat(cli.call("explain", job).lines().get(6).contains("in two phases")).isEqualTo(!type.matches("UBIGINT|HUGEINT|.*38.*"));
         }
     }
 }

@@ -1,5 +1,7 @@
 package dev.dataflow.cli;
 
+import java.util.stream.IntStream;
+
 import org.junit.jupiter.api.Assumptions;
 
 import org.junit.jupiter.api.extension.ExtensionContext;
@@ -36,10 +38,14 @@ class WriteTest {
 
         assertThat(cli.files()).containsExactly("it's", "it's/out", "it's/out/_SUCCESS",
                 "it's/out/part-00000." + extension, "it's/out/part-00001." + extension, "it's/out/part-00002." + extension);
-        String readBack = """
+        String files = "$DIR/it''s/out/part-*";
+String inOrder = format.equals("parquet") ? "SELECT line AS content FROM read_parquet('" + files + "')" : "FROM read_text('" + files + "') ORDER BY filename";
+assertThat(cli.duckDb("SELECT unnest(regexp_extract_all(content, '\\d+')) FROM (" + inOrder + ")"))
+.isEqualTo(IntStream.range(0, 1000).mapToObj(i -> Integer.toString(999 - i)).toList());
+String readBack = """
                 - read: {path: it's/out}
                 - aggregate: >
-                    list(line) = list_transform(range(999, -1, -1), lambda i: 'é ",' || i)
+                    list(line ORDER BY line) = list_sort(list_transform(range(1000), lambda i: 'é ",' || i))
                 - take: 1
                 """;
         assertThat(cli.call("run", readBack, "-o", "csv").lines()).endsWith("true");
@@ -105,7 +111,7 @@ class WriteTest {
             - write: {path: .dataflow/x}                                             | scratch files
             - write: {path: out/old.csv, mode: overwrite}                            | out/old.csv is a file
             - extend: 1 AS b ~- write: {path: new, format: text}                     | holds one column
-            - map: chr(10) || id ~- write: {path: new, format: text}                 | step write-3: a line of text cannot
+            - map: concat(chr(10), id) ~- write: {path: new, format: text}                 | step write-3: a line of text cannot
             """)
     void aWriteThatIsRefusedOrFailsLeavesEverythingAsItWas(String steps, String message) {
         Path old = cli.write("out/old.csv", "a\n1\n");

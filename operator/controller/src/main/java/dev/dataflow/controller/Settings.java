@@ -34,6 +34,6 @@ public record Settings(String claimName, int maxRunningPods, boolean dataInStatu
         return new Job(
                 spec,
                 requireNonNullElse(spec.maxRunningPods(), maxRunningPods),
-                new Assignment.ResultForm(dataInStatus ? RESULT_BYTES : 0, false));
+                new Assignment.ResultForm(dataInStatus ? RESULT_BYTES : 0, false), true);
     }
 }

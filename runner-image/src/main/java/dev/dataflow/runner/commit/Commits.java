@@ -52,12 +52,18 @@ public final class Commits {
         ObjectNode record = JsonNodeFactory.instance.objectNode().put("version", VERSION);
         volume.write(attempt.resolve(RECORD), Json.write(record.putPOJO("value", value)));
         volume.sync(attempt);
-        if (volume.tryRename(attempt, name, () -> volume.exists(name))) {
-            volume.sync(requireNonNull(name.getParent()));
-        } else {
+        try {
+            volume.rename(attempt, name);
+        } catch (UncheckedIOException e) {
+            // NFS may report a failure after the rename succeeded, so only the record says who won.
+            if (!volume.exists(name)) {
+                throw e;
+            }
             volume.removeTree(attempt);
+            return read(name, type);
         }
-        return read(name, type);
+        volume.sync(requireNonNull(name.getParent()));
+        return value;
     }
 
     public <T> Optional<T> find(Path name, Class<T> type) {

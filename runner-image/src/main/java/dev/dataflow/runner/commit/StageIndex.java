@@ -1,5 +1,10 @@
 package dev.dataflow.runner.commit;
 
+import dev.dataflow.runner.volume.Volume;
+import java.util.HashMap;
+import java.util.Set;
+import java.util.stream.IntStream;
+
 import static java.util.stream.Collectors.joining;
 
 import dev.dataflow.model.Digest;
@@ -28,7 +33,22 @@ public record StageIndex(List<Manifest> tasks, Map<Integer, String> lineage) {
                 .orElseGet(() -> commits.commit(name, build(stage, scratch, commits), StageIndex.class));
     }
 
-    private static StageIndex build(StageOutput stage, Scratch scratch, Commits commits) {
+    /** Whether every task of a stage has committed. It only lists folders, from the run's downwards. */
+public static boolean isCommitted(StageOutput stage, Scratch scratch, Volume volume) {
+    Map<Path, Set<String>> listed = new HashMap<>();
+    return IntStream.range(0, stage.tasks()).allMatch(task -> {
+        Path folder = scratch.runFolder();
+        for (Path name : folder.relativize(scratch.task(stage.stage(), stage.generation(task), task))) {
+            if (!listed.computeIfAbsent(folder, parent -> Set.copyOf(volume.list(parent))).contains(name.toString())) {
+                return false;
+            }
+            folder = folder.resolve(name);
+        }
+        return true;
+    });
+}
+
+private static StageIndex build(StageOutput stage, Scratch scratch, Commits commits) {
         List<Manifest> tasks = new ArrayList<>();
         for (int task = 0; task < stage.tasks(); task++) {
             try {

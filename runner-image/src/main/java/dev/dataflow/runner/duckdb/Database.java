@@ -39,7 +39,20 @@ public final class Database implements AutoCloseable {
         execute("SET errors_as_json = true; SET Calendar = 'gregorian'; SET TimeZone = " + Sql.text(timeZone));
     }
 
-    public void execute(String sql) {
+    /** Loads DuckDB's library on another thread, while this one does other work. */
+public static void preload() {
+    Thread loader = new Thread(() -> {
+        try {
+            Class.forName("org.duckdb.DuckDBNative");
+        } catch (ClassNotFoundException e) {
+            throw new IllegalStateException(e);
+        }
+    });
+    loader.setDaemon(true);
+    loader.start();
+}
+
+public void execute(String sql) {
         try (Statement statement = statement()) {
             statement.execute(sql);
         } catch (SQLException e) {

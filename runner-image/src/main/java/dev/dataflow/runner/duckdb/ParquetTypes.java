@@ -6,14 +6,15 @@ import java.util.Map;
 public final class ParquetTypes {
     /**
      * Each as text, which casts back exactly. The 128-bit integers would be rounded to doubles, intervals would lose
-     * their microseconds, and times their offsets.
+     * their microseconds, and times their offsets. A struct without fields cannot be written at all.
      */
     public static final Map<String, String> LOSSY = Map.of(
             "HUGEINT", "VARCHAR",
             "UHUGEINT", "VARCHAR",
             "INTERVAL", "VARCHAR",
             "TIME WITH TIME ZONE", "VARCHAR",
-            "TIMETZ", "VARCHAR");
+            "TIMETZ", "VARCHAR",
+"STRUCT", "VARCHAR");
 
     private ParquetTypes() {}
 }

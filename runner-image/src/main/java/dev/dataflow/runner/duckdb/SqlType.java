@@ -25,7 +25,7 @@ public final class SqlType {
         for (ObjectNode node : SqlTree.objects(cast)) {
             String replacement =
                     replacements.get(node.path("type_name").asText().toUpperCase(Locale.ROOT));
-            if (replacement != null) {
+            if (replacement != null && node.path("children").isEmpty()) {
                 String field = node.path("alias").asText();
                 node.setAll((ObjectNode) castTo(replacement, trees).get("type_expr"));
                 node.put("alias", field);

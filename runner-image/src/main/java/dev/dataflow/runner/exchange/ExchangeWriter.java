@@ -63,9 +63,10 @@ public final class ExchangeWriter {
 
     private static String route(Layout layout, Spread spread, int buckets) {
         if (layout == Layout.SORTED_KEYS) {
-            return spread.order().stream()
+            // The empty text makes the key a BLOB; a short one of fixed size would be a BIGINT.
+return spread.order().stream()
                     .map(key -> "plain." + Sql.name(key.column()) + ", " + Sql.text(key.modifiers()))
-                    .collect(joining(", ", "create_sort_key(", ")"));
+                    .collect(joining(", ", "create_sort_key(", ", '', 'ASC NULLS LAST')"));
         }
         // Hashed once more, or all of a bucket's rows would share the low bits that the consumer's hash table uses.
         String hash =
@@ -95,7 +96,7 @@ public final class ExchangeWriter {
 
     private List<String> samples(Path file, long rows) {
         long step = Math.max(1, rows / SAMPLES);
-        return database.strings("SELECT hex(" + Layout.ROUTE + "[:" + SAMPLE_BYTES + "]) FROM "
+        return database.strings("SELECT left(hex(" + Layout.ROUTE + "), " + 2 * SAMPLE_BYTES + ") FROM "
                 + ExchangeReader.scan(List.of(file)) + " WHERE file_row_number % " + step + " = " + step / 2);
     }
 }

@@ -145,7 +145,9 @@ public final class RunLifecycle {
             Scratch elsewhere = scratch.under(Path.of(root));
             if (!elsewhere.equals(scratch)) {
                 volume.removeTree(elsewhere.runFolder());
-                volume.remove(elsewhere.jobFolder());
+                if (volume.remove(elsewhere.jobFolder())) {
+volume.remove(elsewhere.root().resolve(Scratch.FOLDER));
+}
             }
         }
         volume.removeTree(scratch.runFolder());

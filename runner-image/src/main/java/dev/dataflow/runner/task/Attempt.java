@@ -1,5 +1,10 @@
 package dev.dataflow.runner.task;
 
+import java.time.Duration;
+import java.util.stream.Stream;
+
+import java.util.concurrent.locks.LockSupport;
+
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.Failure;
 import dev.dataflow.model.failure.FailureCode;
@@ -37,7 +42,9 @@ public final class Attempt {
     /** For the thread that runs it: DuckDB's parser and binder recurse there, once for each step of a chain. */
     public static final long STACK_BYTES = 256L << 20;
 
-    private final Host host;
+    private static final Duration POLL = Duration.ofMillis(40);
+
+private final Host host;
     private final Assignment assignment;
     private final Scratch scratch;
     private final Commits commits;
@@ -98,11 +105,7 @@ public final class Attempt {
             throw new DataflowException(FailureCode.INVALID_JOB, "the runner's image is not of the operator's version");
         }
         if (work instanceof Assignment.Compute compute) {
-            if (run.outcome().isPresent()) {
-                throw new DataflowException(FailureCode.RUN_ABORTED, "the run has ended");
-            }
-            return compute(commits.read(scratch.program(), Program.class), compute)
-                    .report();
+            return outcome().orElseGet(() -> compute(commits.read(scratch.program(), Program.class), compute).report());
         }
         if (work instanceof Assignment.Cleanup cleanup) {
             run.settleEarlierRuns();
@@ -111,8 +114,7 @@ public final class Attempt {
             }
             return new Report.Cleaned();
         }
-        return run.concluded()
-                .orElseGet(() -> work instanceof Assignment.Plan plan ? plan(plan) : finish((Assignment.Finish) work));
+        return outcome().orElseGet(() -> work instanceof Assignment.Plan plan ? plan(plan) : finish((Assignment.Finish) work));
     }
 
     private Report plan(Assignment.Plan plan) {
@@ -149,11 +151,14 @@ public final class Attempt {
                     "the run was planned by runner " + program.build() + ", but this is " + build
                             + "; run the job again");
         }
-        return new StageTask(opened, host.volume(), scratch, program, work).run();
+        await(work.inputs().stream().map(Assignment.Input::producer));
+return new StageTask(opened, host.volume(), scratch, program, work).run();
     }
 
     private Report finish(Assignment.Finish work) {
-        Map<TaskId, Manifest> tasks = new LinkedHashMap<>();
+        Program program = commits.read(scratch.program(), Program.class);
+await(work.stages().stream());
+Map<TaskId, Manifest> tasks = new LinkedHashMap<>();
         List<Map<Integer, String>> lineages = new ArrayList<>();
         for (StageOutput stage : work.stages()) {
             StageIndex index = StageIndex.of(stage, scratch, commits);
@@ -163,14 +168,12 @@ public final class Attempt {
             }
         }
         StageIndex.merge(lineages);
-        return publish(commits.read(scratch.program(), Program.class), tasks);
+        return publish(program, tasks);
     }
 
     private Report publish(Program program, Map<TaskId, Manifest> tasks) {
-        if (stopped) {
-            throw new DataflowException(FailureCode.POD_LOST, "the task was stopped");
-        }
-        return run.publish(program.sinks(), tasks);
+        requireNotStopped();
+return run.publish(program.sinks(), tasks);
     }
 
     private Database database(String timeZone) {
@@ -186,14 +189,39 @@ public final class Attempt {
         return opened;
     }
 
+    /** What there is to report if the run has been decided, which every attempt looks for first. */
+    private Optional<Report> outcome() {
+        if (assignment.work() instanceof Assignment.Compute) {
+            // A run that has published had this task's output, though the operator may not have heard of that yet.
+            return run.outcome().map(report -> report instanceof Report.Published ? new Report.Committed(0, 0) : report);
+        }
+        return assignment.work() instanceof Assignment.Cleanup ? Optional.empty() : run.concluded();
+    }
+
     /** Another attempt may have decided the run and moved its files, which is then why this one failed. */
     private Optional<Report> outcomeInstead() {
-        boolean publishes =
-                assignment.work() instanceof Assignment.Plan || assignment.work() instanceof Assignment.Finish;
         try {
-            return publishes ? run.concluded() : Optional.empty();
+            return outcome();
         } catch (UncheckedIOException | DataflowException stillFailing) {
             return Optional.of(new Report.Failed(describe(stillFailing)));
+        }
+    }
+
+    /** Waits, by listing their folders, for the stages that this attempt has a head start on. */
+    private void await(Stream<StageOutput> parents) {
+        // The scheduler ends a head start sooner. Past this, what is missing is taken for lost.
+        long deadline = System.nanoTime() + Assignment.HEAD_START.multipliedBy(3).toNanos();
+        parents.filter(StageOutput::awaited).distinct().forEach(stage -> {
+            while (!StageIndex.isCommitted(stage, scratch, host.volume()) && System.nanoTime() < deadline) {
+                requireNotStopped();
+                LockSupport.parkNanos(POLL.toNanos());
+            }
+        });
+    }
+
+    private void requireNotStopped() {
+        if (stopped || !host.volume().exists(scratch.runFolder())) {
+            throw new DataflowException(FailureCode.POD_LOST, "the task was stopped");
         }
     }
 

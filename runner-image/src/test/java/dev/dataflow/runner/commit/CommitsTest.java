@@ -1,5 +1,7 @@
 package dev.dataflow.runner.commit;
 
+import dev.dataflow.runner.volume.Volume;
+
 import dev.dataflow.model.plan.StageOutput;
 import dev.dataflow.model.spec.Operation;
 import dev.dataflow.runner.volume.Scratch;

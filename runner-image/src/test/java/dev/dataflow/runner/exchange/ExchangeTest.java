@@ -1,5 +1,7 @@
 package dev.dataflow.runner.exchange;
 
+import dev.dataflow.runner.volume.Volume;
+
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.runner.commit.Manifest;

@@ -1,5 +1,7 @@
 package dev.dataflow.runner.publish;
 
+import dev.dataflow.runner.volume.Volume;
+
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.model.report.Report;

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class CsvDialectTest {
     @RegisterExtension
-    final Volume volume = new Volume();
+    final Inputs volume = new Inputs();
 
     private List<String> read(String text, Object... options) {
         return volume.with("f.csv", text).read("f.csv", options);
@@ -125,7 +125,7 @@ class CsvDialectTest {
     void aBrokenRowFailsATaskThatWantsNoColumn() {
         volume.with("d/1.csv", "a,b\n1,2\n").with("d/2.csv", "a,b\n" + "1,2\n".repeat(50_000) + "1,2,3\n");
         Source source = volume.pin("d", "schema", "a INT, b INT");
-        assertThat(Volume.refusal(() -> volume.rows(source, List.of(), new Share(0, 1))))
+        assertThat(Inputs.refusal(() -> volume.rows(source, List.of(), new Share(0, 1))))
                 .contains("d/2.csv, line 50002");
     }
 

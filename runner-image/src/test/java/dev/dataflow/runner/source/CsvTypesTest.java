@@ -11,10 +11,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class CsvTypesTest {
     @RegisterExtension
-    final Volume volume = new Volume();
+    final Inputs volume = new Inputs();
 
     /** A file of one column {@code v}, with a value for each word. */
-    private Volume withValues(String values) {
+    private Inputs withValues(String values) {
         return volume.with(
                 "f.csv",
                 "v;\n"

@@ -8,7 +8,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class JsonTest {
     @RegisterExtension
-    final Volume volume = new Volume();
+    final Inputs volume = new Inputs();
 
     private List<String> read(String text, Object... options) {
         return volume.with("f.json", text).read("f.json", options);

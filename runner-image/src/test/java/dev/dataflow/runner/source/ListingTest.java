@@ -15,7 +15,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class ListingTest {
     @RegisterExtension
-    final Volume volume = new Volume();
+    final Inputs volume = new Inputs();
 
     private void withFiles(String... names) {
         Stream.of(names).forEach(name -> volume.with(name, name));
@@ -102,12 +102,12 @@ class ListingTest {
         Source source = volume.with("a.csv", "a\n1\n").pin("a.csv");
         Source.Scan scan = source.scan(volume.database(), source.columns(), new Share(0, 1));
         Files.setLastModifiedTime(volume.path("a.csv"), FileTime.fromMillis(0));
-        assertThat(Volume.refusal(scan::verify)).contains("InputChanged", "a.csv changed");
+        assertThat(Inputs.refusal(scan::verify)).contains("InputChanged", "a.csv changed");
         Files.delete(volume.path("a.csv"));
         QueryException error = catchThrowableOfType(
                 QueryException.class, () -> volume.database().strings(scan.query()));
         assertThat(scan.explain(error).orElseThrow().code()).isEqualTo(FailureCode.INPUT_CHANGED);
-        assertThat(Volume.refusal(() -> volume.rows(source, 1))).contains("InputChanged", "a.csv was removed");
+        assertThat(Inputs.refusal(() -> volume.rows(source, 1))).contains("InputChanged", "a.csv was removed");
     }
 
     @Test

@@ -9,9 +9,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class ParquetTest {
     @RegisterExtension
-    final Volume volume = new Volume();
+    final Inputs volume = new Inputs();
 
-    private Volume withTwo(String first, String second) {
+    private Inputs withTwo(String first, String second) {
         return volume.copy("SELECT " + first, "d/1.parquet").copy("SELECT " + second, "d/2.parquet");
     }
 

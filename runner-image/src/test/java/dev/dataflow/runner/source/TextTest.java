@@ -9,7 +9,7 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 
 class TextTest {
     @RegisterExtension
-    final Volume volume = new Volume();
+    final Inputs volume = new Inputs();
 
     @Test
     void everyLineIsKeptExactly() {

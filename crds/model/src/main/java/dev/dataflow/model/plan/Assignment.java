@@ -1,5 +1,7 @@
 package dev.dataflow.model.plan;
 
+import java.time.Duration;
+
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.util.List;
@@ -17,7 +19,10 @@ public record Assignment(int version, String job, int run, String attempt, List<
     /** The start of the names of the environment variables, numbered from 0, that carry its JSON to a pod. */
     public static final String VARIABLE = "DATAFLOW_TASK_";
 
-    /** Where a pod has the shared volume. */
+    /** How long after a stage's start its consumers may still be waiting for it in their pods. */
+public static final Duration HEAD_START = Duration.ofMinutes(1);
+
+/** Where a pod has the shared volume. */
     public static final String DATA_MOUNT = "/data";
 
     /** What a task does. */

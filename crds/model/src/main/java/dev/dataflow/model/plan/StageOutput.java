@@ -7,8 +7,12 @@ import java.util.Map;
  *
  * @param base the generation of every task that is not in {@code raised}
  * @param raised the generations of tasks whose output was lost since
+ * @param awaited whether some tasks are still running, so that a reader must wait for them
  */
-public record StageOutput(int stage, int tasks, int base, Map<Integer, Integer> raised) {
+public record StageOutput(int stage, int tasks, int base, Map<Integer, Integer> raised, boolean awaited) {
+public StageOutput(int stage, int tasks, int base, Map<Integer, Integer> raised) {
+this(stage, tasks, base, raised, false);
+}
     public int generation(int task) {
         return raised.getOrDefault(task, base);
     }

@@ -11,8 +11,9 @@ import dev.dataflow.model.spec.JobSpec;
  * A job as the scheduler needs it.
  *
  * @param maxRunningPods the spec's, or else the default of whoever runs it
+ * @param headStart whether starting an attempt takes long enough to start it before its parents have finished
  */
-public record Job(JobSpec spec, int maxRunningPods, Assignment.ResultForm results) {
+public record Job(JobSpec spec, int maxRunningPods, Assignment.ResultForm results, boolean headStart) {
     /** The work of the job's plan task. */
     public Assignment.Plan plan(Pipeline pipeline) {
         return new Assignment.Plan(

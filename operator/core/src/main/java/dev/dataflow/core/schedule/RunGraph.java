@@ -1,5 +1,7 @@
 package dev.dataflow.core.schedule;
 
+import java.util.stream.Stream;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.core.CompiledPlan;
@@ -91,13 +93,28 @@ final class RunGraph {
         return runnable;
     }
 
-    /** The number of tasks of a stage whose parents are done. */
+    boolean parentsAreDone(int stage, RunState state) {
+return parents(stage).stream().allMatch(parent -> state.stage(parent).complete());
+}
+
+/** The stages whose parents are not done, each after its parents. */
+List<Integer> blocked(RunState state) {
+return Stream.concat(plan == null ? Stream.empty() : plan.stages().stream().map(Stage::id), Stream.of(TaskId.FINISH.stage()))
+.filter(stage -> !parentsAreDone(stage, state))
+.toList();
+}
+
+boolean isElastic(int stage) {
+return stage > 0 && requireNonNull(plan).stage(stage).jobVertex().elastic() && plan.stage(stage).jobVertex().parallelism() > 1;
+}
+
+/** The number of tasks of a stage that is about to start. */
     int tasks(int stage, RunState state) {
         if (stage <= 0) {
             return 1;
         }
         JobVertex vertex = requireNonNull(plan).stage(stage).jobVertex();
-        if (!vertex.elastic()) {
+        if (!isElastic(stage)) {
             return vertex.parallelism();
         }
         double bytes = parents(stage).stream()
@@ -113,7 +130,7 @@ final class RunGraph {
         }
         if (task.equals(TaskId.FINISH)) {
             List<StageOutput> sinks = parents(task.stage()).stream()
-                    .map(parent -> state.stage(parent).output())
+                    .map(parent -> state.stage(parent).outputForReader())
                     .toList();
             return new Decision.Launch(execution, new Assignment.Finish(sinks), null);
         }
@@ -129,7 +146,7 @@ final class RunGraph {
                                 set.id(),
                                 set.partitioner(),
                                 set.buckets(),
-                                state.stage(set.producer()).output()))
+                                state.stage(set.producer()).outputForReader()))
                         .toList(),
                 vertex.outputs().stream()
                         .map(set -> new Assignment.Output(set.id(), set.partitioner(), set.buckets()))

@@ -52,7 +52,12 @@ public record StageLedger(
         return totals.startTime() != null;
     }
 
-    Retry retry(int task) {
+    /** The output as a task that starts now is told of it. */
+StageOutput outputForReader() {
+return new StageOutput(output.stage(), output.tasks(), output.base(), output.raised(), !complete());
+}
+
+Retry retry(int task) {
         return retries.getOrDefault(task, Retry.NONE);
     }
 

@@ -41,7 +41,7 @@ class SchedulerTest {
     private Ledger ledger = Ledger.start(new Ledger.Run(1, "first", "claim", "image", 0), false);
 
     private static Job job(String fields, int maxRunningPods) {
-        return new Job(spec(fields, STEPS), maxRunningPods, new Assignment.ResultForm(100, false));
+        return new Job(spec(fields, STEPS), maxRunningPods, new Assignment.ResultForm(100, false), false);
     }
 
     private static Outline outline(long bytes) {
@@ -222,7 +222,55 @@ class SchedulerTest {
         assertThat(status().reason()).isEqualTo("ExchangeLost");
     }
 
-    static Stream<Report> forgedReports() {
+    private void startWithHeadStarts() {
+job = new Job(job.spec(), 100, job.results(), true);
+decide();
+end("r1-plan", new Report.Planned(outline(1)));
+assertThat(decide()).containsExactly("r1-s1-0-a1", "r1-s1-1-a1", "r1-s1-2-a1");
+assertThat(decide()).containsExactly("r1-s2-0-a1", "r1-s2-1-a1", "r1-s2-2-a1");
+assertThat(decide()).containsExactly("r1-s3-0-a1", "r1-s3-1-a1", "r1-s3-2-a1");
+assertThat(decide()).containsExactly("r1-finish-a1");
+}
+
+@Test
+void consumersStartOnceAllTheirProducersRunAndTheirReportsWaitForThem() {
+startWithHeadStarts();
+end("r1-finish", new Report.Published(0, 0, List.of()));
+end("r1-s3", DONE);
+end("r1-s2", DONE);
+
+assertThat(((Assignment.Compute) work.get("r1-s2-0-a1")).inputs().get(0).producer().awaited()).isTrue();
+assertThat(decide()).isEmpty();
+assertThat(status().phase()).isEqualTo(Phase.RUNNING);
+end("r1-s1", DONE);
+assertThat(decide()).isEmpty();
+assertThat(status().phase()).isEqualTo(Phase.SUCCEEDED);
+assertThat(status().progress().tasks()).isEqualTo("9/9");
+}
+
+@Test
+void waitingPodsGiveWayToAProducersRetryAtNoCostToTheirBudget() {
+startWithHeadStarts();
+end("r1-s1-0", failure(FailureCode.POD_LOST));
+decide();
+
+assertThat(pods.keySet()).extracting(Execution::name).allMatch(name -> name.startsWith("r1-s1"));
+assertThat(after("r1-s1", DONE)).containsExactly("r1-s1-0-a2");
+end("r1-s1", DONE);
+assertThat(decide()).containsExactly("r1-s2-0-g1-a1", "r1-s2-1-g1-a1", "r1-s2-2-g1-a1");
+assertThat(status().stages()).extracting(StageStatus::failedAttempts).containsExactly(1, 0, 0);
+}
+
+@Test
+void waitingPodsGiveWayWhenTheirProducersTakeLong() {
+startWithHeadStarts();
+now = now.plus(Assignment.HEAD_START);
+
+assertThat(decide()).isEmpty();
+assertThat(pods.keySet()).extracting(Execution::name).containsExactly("r1-s1-0-a1", "r1-s1-1-a1", "r1-s1-2-a1");
+}
+
+static Stream<Report> forgedReports() {
         return Stream.of(
                 DONE,
                 new Report.Planned(null),
@@ -244,7 +292,7 @@ class SchedulerTest {
 
     @Test
     void anInvalidJobFailsWithoutAPod() {
-        job = new Job(spec("", "'take': 1"), 1, job.results());
+        job = new Job(spec("", "'take': 1"), 1, job.results(), false);
 
         assertThat(decide()).isEmpty();
         assertThat(status().message()).startsWith("step take-1: ");
@@ -254,7 +302,7 @@ class SchedulerTest {
     @Test
     void aRunThatWasCutOffIsSettledEvenIfTheEditIsInvalid() {
         planned();
-        job = new Job(spec("", "'take': 1"), 1, job.results());
+        job = new Job(spec("", "'take': 1"), 1, job.results(), false);
         ledger = Runs.next(ledger, "second", "image", now);
 
         assertThat(decide()).containsExactly("r2-cleanup-a1");

@@ -29,7 +29,7 @@ import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
 /** A folder of files, read as a job reads them: pinned, stored as JSON, and then scanned share by share. */
-final class Volume implements BeforeEachCallback, AfterEachCallback {
+final class Inputs implements BeforeEachCallback, AfterEachCallback {
     private Path home;
     private Database database;
 
@@ -57,11 +57,11 @@ final class Volume implements BeforeEachCallback, AfterEachCallback {
         return home.resolve("data").resolve(name);
     }
 
-    Volume with(String name, String text) {
+    Inputs with(String name, String text) {
         return with(name, text.getBytes(UTF_8));
     }
 
-    Volume with(String name, byte[] bytes) {
+    Inputs with(String name, byte[] bytes) {
         try {
             Files.createDirectories(path(name).getParent());
             Files.write(path(name), bytes);
@@ -72,7 +72,7 @@ final class Volume implements BeforeEachCallback, AfterEachCallback {
     }
 
     /** Writes a query's rows as the sinks do. */
-    Volume copy(String query, String name, String... options) {
+    Inputs copy(String query, String name, String... options) {
         with(name, "");
         String all = Stream.concat(Stream.of("USE_TMP_FILE false"), Stream.of(options))
                 .collect(joining(", "));
@@ -111,7 +111,7 @@ final class Volume implements BeforeEachCallback, AfterEachCallback {
 
     List<String> rows(Source source, List<Column> wanted, Share share) {
         Source.Scan scan = source.scan(database, wanted, share);
-        String values = wanted.stream().map(Volume::shown).collect(joining(" || '|' || "));
+        String values = wanted.stream().map(Inputs::shown).collect(joining(" || '|' || "));
         try {
             List<String> rows = database.strings("WITH input AS (" + scan.query() + ") SELECT "
                     + (values.isEmpty() ? "''" : values) + " FROM input");

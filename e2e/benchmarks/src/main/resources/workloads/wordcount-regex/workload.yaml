@@ -1,0 +1,3 @@
+# The README's word count, with its regular expression and its sort, over the orders' comments.
+inputs: [orders]
+sorted: true
