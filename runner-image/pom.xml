@@ -82,6 +82,12 @@
                   <jvmFlag>-XX:TieredStopAtLevel=1</jvmFlag>
                   <jvmFlag>-XX:+UnlockDiagnosticVMOptions</jvmFlag>
                   <jvmFlag>-XX:-AOTReplayTraining</jvmFlag>
+                  <jvmFlag>-XX:CompileThresholdScaling=2</jvmFlag>
+                  <!-- Jackson calls each accessor only a few times, so generating code for one costs more than it saves. -->
+                  <jvmFlag>-Djdk.reflect.useNativeAccessorOnly=true</jvmFlag>
+                  <!-- DuckDB's driver would spend 50 ms setting up events for it. The flag is deprecated, and warns. -->
+                  <jvmFlag>-XX:-PrintWarnings</jvmFlag>
+                  <jvmFlag>-XX:-FlightRecorder</jvmFlag>
                   <jvmFlag>-XX:+UseSerialGC</jvmFlag>
                   <jvmFlag>-XX:-UsePerfData</jvmFlag>
                   <jvmFlag>--enable-native-access=ALL-UNNAMED</jvmFlag>

@@ -68,7 +68,6 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputDirectory>${project.build.directory}/lib</outputDirectory>
-              <overWriteReleases>true</overWriteReleases>
             </configuration>
           </execution>
           <!-- Beside its jar, DuckDB loads the library where it lies instead of unpacking 70 MB at each start. -->

@@ -1,7 +1,5 @@
 package dev.dataflow.runner;
 
-import dev.dataflow.runner.duckdb.Database;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.model.Json;
@@ -9,6 +7,7 @@ import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.report.Report;
 import dev.dataflow.model.report.ReportWire;
 import dev.dataflow.runner.duckdb.Budget;
+import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.task.Attempt;
 import dev.dataflow.runner.task.Host;
 import dev.dataflow.runner.volume.Scratch;
@@ -24,13 +23,13 @@ import java.util.concurrent.CompletableFuture;
 
 /** A runner's pod: one attempt, from the assignment in its environment to its termination message. */
 public final class Main {
-    private final StringBuffer log = new StringBuffer();
+    private final StringBuilder log = new StringBuilder();
 
     Main() {}
 
     public static void main(String[] args) {
         Database.preload();
-Report report = new Main().run(Path.of(Assignment.DATA_MOUNT), Path.of("/dev/termination-log"), assignment());
+        Report report = new Main().run(Path.of(Assignment.DATA_MOUNT), Path.of("/dev/termination-log"), assignment());
         System.exit(report instanceof Report.Failed ? 1 : 0);
     }
 

@@ -68,7 +68,8 @@ final class JobOptions {
         return new Job(
                 Json.MAPPER.convertValue(spec, JobSpec.class),
                 Math.min(4, Runtime.getRuntime().availableProcessors()),
-                new Assignment.ResultForm(RESULT_BYTES, jsonResults), false);
+                new Assignment.ResultForm(RESULT_BYTES, jsonResults),
+                false);
     }
 
     /** Here every absolute path is allowed. */

@@ -1,11 +1,10 @@
 package dev.dataflow.cli;
 
-import dev.dataflow.runner.duckdb.Database;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
+import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.task.Attempt;
 import java.io.PrintWriter;
 import java.util.concurrent.ExecutionException;
@@ -30,7 +29,7 @@ public final class Main implements CommandLine.IVersionProvider {
 
     public static void main(String[] args) throws InterruptedException, ExecutionException {
         Database.preload();
-PrintWriter out = new PrintWriter(System.out, false, UTF_8);
+        PrintWriter out = new PrintWriter(System.out, false, UTF_8);
         PrintWriter err = new PrintWriter(System.err, true, UTF_8);
         FutureTask<Integer> status = new FutureTask<>(() -> execute(out, err, args));
         new Thread(null, status, "command", Attempt.STACK_BYTES).start();

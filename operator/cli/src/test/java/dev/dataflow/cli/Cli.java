@@ -1,5 +1,7 @@
 package dev.dataflow.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dataflow.runner.duckdb.Budget;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.task.Attempt;
@@ -13,7 +15,6 @@ import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The command line, in this process, on one folder. */
 record Cli(Path folder) {
@@ -29,7 +30,8 @@ record Cli(Path folder) {
     static Outcome execute(String... args) {
         StringWriter out = new StringWriter();
         StringWriter err = new StringWriter();
-        FutureTask<Integer> status = new FutureTask<>(() -> Main.execute(new PrintWriter(out), new PrintWriter(err), args));
+        FutureTask<Integer> status =
+                new FutureTask<>(() -> Main.execute(new PrintWriter(out), new PrintWriter(err), args));
         new Thread(null, status, "command", Attempt.STACK_BYTES).start();
         try {
             return new Outcome(status.get(), out.toString(), err.toString());
@@ -49,17 +51,22 @@ record Cli(Path folder) {
 
     /** Takes the steps as a YAML list, which other fields of the spec may follow. */
     Path job(String steps) {
-        return write("job.yaml", "apiVersion: dataflow.dev/v1alpha1\nkind: DataflowJob\nmetadata: {name: test}\nspec:\n  pipeline:\n" + steps.indent(2));
+        return write(
+                "job.yaml",
+                "apiVersion: dataflow.dev/v1alpha1\nkind: DataflowJob\nmetadata: {name: test}\nspec:\n  pipeline:\n"
+                        + steps.indent(2));
     }
 
     Outcome call(String command, String steps, String... flags) {
-        return execute(Stream.concat(Stream.of(command, job(steps).toString()), Stream.of(flags)).toArray(String[]::new));
+        return execute(Stream.concat(Stream.of(command, job(steps).toString()), Stream.of(flags))
+                .toArray(String[]::new));
     }
 
     /** The taken rows as CSV without the header, which must be the same in one task and in several. */
     List<String> rows(String steps) {
         List<String> whole = call("run", steps, "-o", "csv").lines();
-        assertThat(call("run", steps, "-o", "csv", "--parallelism", "3").lines()).isEqualTo(whole);
+        assertThat(call("run", steps, "-o", "csv", "--parallelism", "3").lines())
+                .isEqualTo(whole);
         return whole.subList(1, whole.size());
     }
 

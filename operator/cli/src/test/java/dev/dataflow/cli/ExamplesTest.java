@@ -1,5 +1,7 @@
 package dev.dataflow.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dataflow.model.Json;
 import java.io.IOException;
@@ -15,7 +17,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ExamplesTest {
     private static final Path EXAMPLES = Cli.ROOT.resolve("examples");
@@ -24,7 +25,9 @@ class ExamplesTest {
     Path data;
 
     private Cli.Outcome call(String command, String example, String... flags) {
-        return Cli.execute(Stream.concat(Stream.of(command, EXAMPLES.resolve(example).toString(), "--data", data.toString()), Stream.of(flags))
+        return Cli.execute(Stream.concat(
+                        Stream.of(command, EXAMPLES.resolve(example).toString(), "--data", data.toString()),
+                        Stream.of(flags))
                 .toArray(String[]::new));
     }
 
@@ -34,21 +37,27 @@ class ExamplesTest {
         for (String name : List.of("books/gettysburg.txt", "books/sonnet-18.txt")) {
             String text = Files.readString(EXAMPLES.resolve(name));
             new Cli(data).write(name, text);
-            Pattern.compile("\\w+").matcher(text.toLowerCase(Locale.ROOT)).results().forEach(word -> counts.merge(word.group(), 1L, Long::sum));
+            Pattern.compile("\\w+")
+                    .matcher(text.toLowerCase(Locale.ROOT))
+                    .results()
+                    .forEach(word -> counts.merge(word.group(), 1L, Long::sum));
         }
         List<String> expected = counts.entrySet().stream()
                 .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
                 .map(count -> count.getKey() + "," + count.getValue())
                 .toList();
 
-        assertThat(call("run", "wordcount.yaml", "-o", "csv").lines()).endsWith(expected.subList(0, 10).toArray(String[]::new));
-        assertThat(new Cli(data).duckDb("SELECT word || ',' || total FROM '$DIR/out/words/*.csv'")).isEqualTo(expected);
+        assertThat(call("run", "wordcount.yaml", "-o", "csv").lines())
+                .endsWith(expected.subList(0, 10).toArray(String[]::new));
+        assertThat(new Cli(data).duckDb("SELECT word || ',' || total FROM '$DIR/out/words/*.csv'"))
+                .isEqualTo(expected);
     }
 
     @Test
     void theSquaresNeedNoInput() {
         assertThat(call("run", "squares.yaml", "-o", "csv").lines())
-                .containsExactly("last_digit,squares", "0,100000", "1,200000", "4,200000", "5,100000", "6,200000", "9,200000");
+                .containsExactly(
+                        "last_digit,squares", "0,100000", "1,200000", "4,200000", "5,100000", "6,200000", "9,200000");
     }
 
     @Test
@@ -59,10 +68,13 @@ class ExamplesTest {
                 .containsExactly("source1", "map1", "map2", "source2", "map3", "map4", "sink");
         assertThat(plan.at("/streamGraph/edges").findValuesAsText("partitioner"))
                 .containsExactly("rebalance", "forward", "rebalance", "hash", "hash", "forward");
-        assertThat(plan.at("/jobGraph/vertices").findValues("steps")).extracting(JsonNode::toString)
-                .containsExactly("[\"source1\"]", "[\"map1\",\"map2\"]", "[\"source2\"]", "[\"map3\"]", "[\"map4\",\"sink\"]");
+        assertThat(plan.at("/jobGraph/vertices").findValues("steps"))
+                .extracting(JsonNode::toString)
+                .containsExactly(
+                        "[\"source1\"]", "[\"map1\",\"map2\"]", "[\"source2\"]", "[\"map3\"]", "[\"map4\",\"sink\"]");
         assertThat(plan.at("/executionGraph/tasks").asInt()).isEqualTo(8);
-        assertThat(plan.at("/stages/4").toString()).isEqualTo("{\"id\":5,\"kind\":\"Result\",\"parents\":[2,4],\"tasks\":2}");
+        assertThat(plan.at("/stages/4").toString())
+                .isEqualTo("{\"id\":5,\"kind\":\"Result\",\"parents\":[2,4],\"tasks\":2}");
     }
 
     @Test
@@ -77,7 +89,9 @@ class ExamplesTest {
     @ParameterizedTest
     @ValueSource(strings = {"text", "mermaid"})
     void theManualShowsTheGraphsPlanAsItIs(String format) {
-        assertThat(Cli.ROOT.resolve("docs/architecture.md")).content().contains(call("explain", "graph.yaml", "-o", format).out());
+        assertThat(Cli.ROOT.resolve("docs/architecture.md"))
+                .content()
+                .contains(call("explain", "graph.yaml", "-o", format).out());
     }
 
     @Test

@@ -1,6 +1,6 @@
 package dev.dataflow.cli;
 
-import dev.dataflow.runner.volume.Volume;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dataflow.cli.jobfile.JobFile;
 import dev.dataflow.core.executiongraph.Execution;
@@ -15,10 +15,10 @@ import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.report.Report;
 import dev.dataflow.model.spec.JobSpec;
-import dev.dataflow.model.spec.Operation;
 import dev.dataflow.runner.duckdb.Budget;
 import dev.dataflow.runner.task.Attempt;
 import dev.dataflow.runner.task.Host;
+import dev.dataflow.runner.volume.Volume;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +33,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The real scheduler and runner, with attempts that crash, come back as zombies, and lose their committed files. */
 class FaultSimulationTest {
@@ -75,7 +74,9 @@ class FaultSimulationTest {
         int losses = 2;
         for (int minute = 0; ledger.ending() == null; minute++) {
             assertThat(minute).as("decisions without an end").isLessThan(500);
-            List<Observation> seen = pods.entrySet().stream().map(pod -> new Observation(pod.getKey(), pod.getValue())).toList();
+            List<Observation> seen = pods.entrySet().stream()
+                    .map(pod -> new Observation(pod.getKey(), pod.getValue()))
+                    .toList();
             Decision decision = Scheduler.decide(job, ledger, seen, Instant.ofEpochSecond(60L * minute));
             ledger = decision.ledger();
             decision.removals().forEach(pods::remove);
@@ -93,8 +94,9 @@ class FaultSimulationTest {
         started.forEach(zombie -> attempt(zombie, false));
 
         assertThat(ledger.ending().failure()).isNull();
-        assertThat(cli.duckDb("SELECT count(*) || ' ' || count(DISTINCT id) || ' ' || min(copies) || ' ' || max(copies) || ' '"
-                        + " || (list(r) = list_sort(list(r))) FROM '$DIR/out/*.parquet'"))
+        assertThat(cli.duckDb(
+                        "SELECT count(*) || ' ' || count(DISTINCT id) || ' ' || min(copies) || ' ' || max(copies) || ' '"
+                                + " || (list(r) = list_sort(list(r))) FROM '$DIR/out/*.parquet'"))
                 .containsExactly("300 300 2 2 true");
         assertThat(cli.files()).noneMatch(name -> name.contains("run-1") || name.contains("old.csv"));
     }
@@ -111,15 +113,18 @@ class FaultSimulationTest {
             }
         };
         Host host = new Host(folder, folder, volume, Budget.share(2, folder.resolve(".spill")), () -> {});
-        return new Attempt(host, new Assignment(Assignment.VERSION, "job", 1, "attempt", List.of(), launch.work())).run(bug -> {
-            throw new AssertionError(bug);
-        });
+        return new Attempt(host, new Assignment(Assignment.VERSION, "job", 1, "attempt", List.of(), launch.work()))
+                .run(bug -> {
+                    throw new AssertionError(bug);
+                });
     }
 
     private void damageAnExchangeFile() throws IOException {
-        List<String> files = new Cli(folder).files().stream()
-                .filter(name -> name.matches(".*/stage-\\d+/\\d+/\\d+/link-.*") && Files.isRegularFile(folder.resolve(name)))
-                .toList();
+        List<String> files = new Cli(folder)
+                .files().stream()
+                        .filter(name -> name.matches(".*/stage-\\d+/\\d+/\\d+/link-.*")
+                                && Files.isRegularFile(folder.resolve(name)))
+                        .toList();
         if (!files.isEmpty()) {
             Path file = folder.resolve(files.get(random.nextInt(files.size())));
             switch (random.nextInt(3)) {

@@ -1,5 +1,7 @@
 package dev.dataflow.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dataflow.model.spec.Limits;
 import java.nio.file.Path;
 import java.util.List;
@@ -8,7 +10,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** A user's mistake gives one plain message that names the step, and nothing is written. */
 class MistakesTest {
@@ -87,7 +88,8 @@ class MistakesTest {
         String steps = "- {name: sales, read: {path: sales/*.csv}}\n- filter: %s\n- write: {path: out}";
 
         assertRefused(cli.call("run", steps.formatted("a > 1")), 1, "step sales: ");
-        assertThat(cli.call("validate", steps.formatted("a > 1")).lines().get(0)).endsWith("were not checked");
+        assertThat(cli.call("validate", steps.formatted("a > 1")).lines().get(0))
+                .endsWith("were not checked");
         assertRefused(cli.call("validate", steps.formatted("a > >")), 2, "step filter-2: syntax error");
     }
 
@@ -108,10 +110,19 @@ class MistakesTest {
     @Test
     void aFileThatIsNoJobIsRefused() {
         assertRefused(Cli.execute("run", cli.folder() + "/job.yaml"), 2, "does not exist");
-        assertRefused(Cli.execute("run", cli.write("job.yaml", "").toString()), 2, "must hold one DataflowJob, but it holds 0");
+        assertRefused(
+                Cli.execute("run", cli.write("job.yaml", "").toString()),
+                2,
+                "must hold one DataflowJob, but it holds 0");
         assertRefused(Cli.execute("run", cli.write("job.yaml", "kind: Job").toString()), 2, "kind: DataflowJob");
-        assertRefused(cli.call("run", "- generate: {rows: 1}\n- take: 1\nparalelism: 2"), 2, "unknown field spec.paralelism; did you mean parallelism?");
-        assertRefused(cli.call("run", "- generate: {rows: 1}\n" + "- map: id\n".repeat(Limits.STEPS)), 2, "at most 200 items");
+        assertRefused(
+                cli.call("run", "- generate: {rows: 1}\n- take: 1\nparalelism: 2"),
+                2,
+                "unknown field spec.paralelism; did you mean parallelism?");
+        assertRefused(
+                cli.call("run", "- generate: {rows: 1}\n" + "- map: id\n".repeat(Limits.STEPS)),
+                2,
+                "at most 200 items");
     }
 
     @Test
@@ -132,6 +143,11 @@ class MistakesTest {
                     - take: 1
                 """;
 
-        assertThat(Cli.execute("run", cli.write("job.yaml", yaml.replace("\n", "\r\n")).toString()).lines()).endsWith("7992");
+        assertThat(Cli.execute(
+                                "run",
+                                cli.write("job.yaml", yaml.replace("\n", "\r\n"))
+                                        .toString())
+                        .lines())
+                .endsWith("7992");
     }
 }

@@ -1,5 +1,8 @@
 package dev.dataflow.cli;
 
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -8,8 +11,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static java.util.stream.Collectors.joining;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** The one rule of meaning: a pipeline gives what DuckDB gives for the same steps in one process. */
 class OracleTest {
@@ -39,11 +40,23 @@ class OracleTest {
     @ParameterizedTest
     @ValueSource(strings = {"SMALLINT", "UBIGINT", "HUGEINT", "DECIMAL(12, 2)", "DECIMAL(38, 4)", "FLOAT", "DOUBLE"})
     void aggregatesGiveTheSameInTwoPhases(String type) {
-        String exact = "sum(v), count(v), count(*), count_if(v > 3), min(v), max(v), bool_and(v > 0), bool_or(v > 90), bit_and(id), bit_or(id),"
-                + " bit_xor(id), any_value(k), approx_count_distinct(v), arg_min(id::VARCHAR, id), arg_max(v, id), min_by(v, id), max_by(v, id),"
-                + " sum(v) FILTER (id > 1000000)";
-        String rounded = Stream.of("avg(v)", "mean(v)", "avg(v) FILTER (id < 0)", "stddev(v)", "stddev_pop(v)", "stddev_samp(v)", "variance(v)",
-                        "var_pop(v)", "var_samp(v)", "covar_pop(v, id)", "covar_samp(v, id)", "corr(v, id)")
+        String exact =
+                "sum(v), count(v), count(*), count_if(v > 3), min(v), max(v), bool_and(v > 0), bool_or(v > 90), bit_and(id), bit_or(id),"
+                        + " bit_xor(id), any_value(k), approx_count_distinct(v), arg_min(id::VARCHAR, id), arg_max(v, id), min_by(v, id), max_by(v, id),"
+                        + " sum(v) FILTER (id > 1000000)";
+        String rounded = Stream.of(
+                        "avg(v)",
+                        "mean(v)",
+                        "avg(v) FILTER (id < 0)",
+                        "stddev(v)",
+                        "stddev_pop(v)",
+                        "stddev_samp(v)",
+                        "variance(v)",
+                        "var_pop(v)",
+                        "var_samp(v)",
+                        "covar_pop(v, id)",
+                        "covar_samp(v, id)",
+                        "corr(v, id)")
                 .map(call -> "round(" + call + ", 6)")
                 .collect(joining(", "));
         String columns = "id % 3 AS k, nullif(id * id % 101, 7)::" + type + " AS v";
@@ -61,13 +74,15 @@ class OracleTest {
                 - take: 9
                 """;
         Cli cli = new Cli(folder);
-        List<String> expected = cli.duckDb("SELECT '\"' || CAST(row(*COLUMNS(*)) AS VARCHAR) || '\"' FROM (SELECT k, " + exact + ", " + rounded
-                + " FROM (SELECT *, " + columns + " FROM (FROM range(1000) UNION ALL FROM range(10)) AS r(id)) GROUP BY k) ORDER BY 1");
+        List<String> expected = cli.duckDb("SELECT '\"' || CAST(row(*COLUMNS(*)) AS VARCHAR) || '\"' FROM (SELECT k, "
+                + exact + ", " + rounded + " FROM (SELECT *, " + columns
+                + " FROM (FROM range(1000) UNION ALL FROM range(10)) AS r(id)) GROUP BY k) ORDER BY 1");
         for (int tasks : List.of(1, 5)) {
             String job = steps.formatted(columns, columns, exact, rounded, tasks);
 
             assertThat(cli.call("run", job, "-o", "csv").lines()).endsWith(expected.toArray(String[]::new));
-            assertThat(cli.call("explain", job).lines().get(6).contains("in two phases")).isEqualTo(!type.matches("UBIGINT|HUGEINT|.*38.*"));
+            assertThat(cli.call("explain", job).lines().get(6).contains("in two phases"))
+                    .isEqualTo(!type.matches("UBIGINT|HUGEINT|.*38.*"));
         }
     }
 }

@@ -50,7 +50,8 @@ final class RandomPipeline {
     }
 
     private void add(String operation, Object value, String sql) {
-        String placement = pick("", "", "", "", "", ", parallelism: 1", ", parallelism: 2", ", parallelism: 5", ", chain: false");
+        String placement =
+                pick("", "", "", "", "", ", parallelism: 1", ", parallelism: 2", ", parallelism: 5", ", chain: false");
         tables.add("t" + (tables.size() + 1) + " AS (" + sql.replace("$IN", last()) + ")");
         steps.add("- {name: " + last() + ", " + operation + ": " + Json.write(value) + placement + "}");
     }
@@ -63,14 +64,26 @@ final class RandomPipeline {
     private void source() {
         int rows = Integer.parseInt(pick("0", "1", "7", "300", "3000"));
         add("generate", Map.of("rows", rows), "FROM range(" + rows + ") AS r(id)");
-        select("map", "id AS n, " + pick("nullif(id % 7 - 3, 2)", "CASE WHEN id % 10 > 0 THEN -1 ELSE id END", "(id % 3)::TINYINT")
-                + " AS k, ['a', 'B', '', NULL, 'é,\"'][id % 5 + 1] AS s, CASE WHEN id = 5 THEN 'nan'::DOUBLE ELSE nullif(id % 9, 4) / 4 END AS x");
+        select(
+                "map",
+                "id AS n, "
+                        + pick(
+                                "nullif(id % 7 - 3, 2)",
+                                "CASE WHEN id % 10 > 0 THEN -1 ELSE id END", "(id % 3)::TINYINT")
+                        + " AS k, ['a', 'B', '', NULL, 'é,\"'][id % 5 + 1] AS s, CASE WHEN id = 5 THEN 'nan'::DOUBLE ELSE nullif(id % 9, 4) / 4 END AS x");
     }
 
     private void randomStep() {
         switch (random.nextInt(11)) {
             case 0 -> {
-                String predicate = pick("n % 3 > 0", "k IS NOT NULL", "s IN ('a', 'B', 'c', 'd', 'e', 'f')", "x > 0.5", "n < 0", "n IN (SELECT * FROM range(200))", "false");
+                String predicate = pick(
+                        "n % 3 > 0",
+                        "k IS NOT NULL",
+                        "s IN ('a', 'B', 'c', 'd', 'e', 'f')",
+                        "x > 0.5",
+                        "n < 0",
+                        "n IN (SELECT * FROM range(200))",
+                        "false");
                 add("filter", predicate, "FROM $IN WHERE " + predicate);
             }
             case 1 -> extend(pick("upper(s) AS s", "k * -2 AS k", "x + 1 AS x", "coalesce(k, n) AS k"));
@@ -87,7 +100,11 @@ final class RandomPipeline {
             }
             case 4 -> union();
             case 5, 6 -> aggregate();
-            case 7 -> extend(pick("count(*) OVER (PARTITION BY k) AS n", "rank() OVER (PARTITION BY s, k ORDER BY x) AS n", "max(k) OVER () AS k"));
+            case 7 ->
+                extend(pick(
+                        "count(*) OVER (PARTITION BY k) AS n",
+                        "rank() OVER (PARTITION BY s, k ORDER BY x) AS n",
+                        "max(k) OVER () AS k"));
             case 8 -> {
                 sort();
                 int rows = Integer.parseInt(pick("0", "3", "100"));
@@ -95,7 +112,10 @@ final class RandomPipeline {
             }
             case 9 -> {
                 sort();
-                add("extend", "row_number() OVER () AS n", "SELECT * REPLACE (row_number() OVER (ORDER BY " + order + ") AS n) FROM $IN");
+                add(
+                        "extend",
+                        "row_number() OVER () AS n",
+                        "SELECT * REPLACE (row_number() OVER (ORDER BY " + order + ") AS n) FROM $IN");
                 order = "n";
             }
             default -> sort();

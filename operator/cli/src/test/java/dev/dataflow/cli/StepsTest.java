@@ -1,5 +1,7 @@
 package dev.dataflow.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dataflow.model.spec.Limits;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
@@ -7,7 +9,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class StepsTest {
     private Cli cli;
@@ -142,7 +143,8 @@ class StepsTest {
 
     @Test
     void aChainOfTheMostStepsRunsAsOneTask() {
-        String steps = "- generate: {rows: 2}\n" + "- extend: id + 1 AS id\n".repeat(Limits.STEPS - 3) + "- aggregate: max(id)\n- take: 1";
+        String steps = "- generate: {rows: 2}\n" + "- extend: id + 1 AS id\n".repeat(Limits.STEPS - 3)
+                + "- aggregate: max(id)\n- take: 1";
 
         assertThat(cli.call("run", steps, "-o", "csv").lines()).endsWith("198");
     }
@@ -156,8 +158,11 @@ class StepsTest {
                 """;
 
         assertThat(cli.call("run", steps, "-o", "json").lines())
-                .containsExactly("{\"d\":12345678901234567890.123,\"z\":null,\"e\":\"\",\"s\":\"a,\\\"\\n\\u001B\",\"l\":[1,2]}");
-        assertThat(cli.call("run", steps, "-o", "csv").out()).isEqualTo("d,z,e,s,l\n12345678901234567890.123,,\"\",\"a,\"\"\n\033\",\"[1, 2]\"\n");
-        assertThat(cli.call("run", steps).lines().get(2)).isEqualTo("12345678901234567890.123  NULL     a,\"\\n\\x1b  [1, 2]");
+                .containsExactly(
+                        "{\"d\":12345678901234567890.123,\"z\":null,\"e\":\"\",\"s\":\"a,\\\"\\n\\u001B\",\"l\":[1,2]}");
+        assertThat(cli.call("run", steps, "-o", "csv").out())
+                .isEqualTo("d,z,e,s,l\n12345678901234567890.123,,\"\",\"a,\"\"\n\033\",\"[1, 2]\"\n");
+        assertThat(cli.call("run", steps).lines().get(2))
+                .isEqualTo("12345678901234567890.123  NULL     a,\"\\n\\x1b  [1, 2]");
     }
 }

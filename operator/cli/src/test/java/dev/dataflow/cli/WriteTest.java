@@ -1,25 +1,21 @@
 package dev.dataflow.cli;
 
-import java.util.stream.IntStream;
-
-import org.junit.jupiter.api.Assumptions;
-
-import org.junit.jupiter.api.extension.ExtensionContext;
-
-import org.junit.jupiter.api.extension.AnnotatedElementContext;
-
-import org.junit.jupiter.api.io.TempDirFactory;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.AnnotatedElementContext;
+import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.io.TempDirFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class WriteTest {
     private static final String ROWS = "- generate: {rows: 1000}\n";
@@ -34,15 +30,31 @@ class WriteTest {
     @ParameterizedTest
     @CsvSource({"parquet, parquet", "csv, csv", "json, json", "text, txt"})
     void filesInNameOrderKeepASortAndReadBack(String format, String extension) {
-        cli.call("run", ROWS + "- sort: id DESC\n- map: \"'é \\\",' || id AS line\"\n- write: {path: it's/out, format: " + format + "}", "--parallelism", "3").lines();
+        cli.call(
+                        "run",
+                        ROWS + "- sort: id DESC\n- map: \"'é \\\",' || id AS line\"\n- write: {path: it's/out, format: "
+                                + format + "}",
+                        "--parallelism",
+                        "3")
+                .lines();
 
-        assertThat(cli.files()).containsExactly("it's", "it's/out", "it's/out/_SUCCESS",
-                "it's/out/part-00000." + extension, "it's/out/part-00001." + extension, "it's/out/part-00002." + extension);
+        assertThat(cli.files())
+                .containsExactly(
+                        "it's",
+                        "it's/out",
+                        "it's/out/_SUCCESS",
+                        "it's/out/part-00000." + extension,
+                        "it's/out/part-00001." + extension,
+                        "it's/out/part-00002." + extension);
         String files = "$DIR/it''s/out/part-*";
-String inOrder = format.equals("parquet") ? "SELECT line AS content FROM read_parquet('" + files + "')" : "FROM read_text('" + files + "') ORDER BY filename";
-assertThat(cli.duckDb("SELECT unnest(regexp_extract_all(content, '\\d+')) FROM (" + inOrder + ")"))
-.isEqualTo(IntStream.range(0, 1000).mapToObj(i -> Integer.toString(999 - i)).toList());
-String readBack = """
+        String inOrder = format.equals("parquet")
+                ? "SELECT line AS content FROM read_parquet('" + files + "')"
+                : "FROM read_text('" + files + "') ORDER BY filename";
+        assertThat(cli.duckDb("SELECT unnest(regexp_extract_all(content, '\\d+')) FROM (" + inOrder + ")"))
+                .isEqualTo(IntStream.range(0, 1000)
+                        .mapToObj(i -> Integer.toString(999 - i))
+                        .toList());
+        String readBack = """
                 - read: {path: it's/out}
                 - aggregate: >
                     list(line ORDER BY line) = list_sort(list_transform(range(1000), lambda i: 'é ",' || i))
@@ -60,39 +72,54 @@ String readBack = """
                 - write: {path: out}
                 """).lines();
 
-        assertThat(cli.duckDb("SELECT concat_ws(' ', *COLUMNS(*)) FROM (SELECT COLUMNS(*)::VARCHAR FROM '$DIR/out/*.parquet')"))
+        assertThat(
+                        cli.duckDb(
+                                "SELECT concat_ws(' ', *COLUMNS(*)) FROM (SELECT COLUMNS(*)::VARCHAR FROM '$DIR/out/*.parquet')"))
                 .containsExactly("9007199254741492500 [9007199254741492500] 00:00:00.000001 10:00:00+02");
     }
 
     @Test
     void noRowsMakeOneFileThatKeepsTheColumns() {
-        cli.call("run", ROWS + "- filter: id < 0\n- write: {path: out}", "--parallelism", "3").lines();
+        cli.call("run", ROWS + "- filter: id < 0\n- write: {path: out}", "--parallelism", "3")
+                .lines();
 
         assertThat(cli.files()).containsExactly("out", "out/_SUCCESS", "out/part-00000.parquet");
-        assertThat(cli.rows("- read: {path: out}\n- aggregate: count(id)\n- take: 1")).containsExactly("0");
+        assertThat(cli.rows("- read: {path: out}\n- aggregate: count(id)\n- take: 1"))
+                .containsExactly("0");
     }
 
     @Test
     void overwriteMayReplaceWhatTheJobReads() {
         cli.write("d/1.csv", "a\n1\n2\n");
-        cli.call("run", "- read: {path: d}\n- map: a * 2 AS a\n- write: {path: d, format: csv, mode: overwrite}", "--parallelism", "2").lines();
+        cli.call(
+                        "run",
+                        "- read: {path: d}\n- map: a * 2 AS a\n- write: {path: d, format: csv, mode: overwrite}",
+                        "--parallelism",
+                        "2")
+                .lines();
 
         assertThat(cli.rows("- read: {path: d}\n- sort: a\n- take: 9")).containsExactly("2", "4");
     }
 
     @Test
     void aSinkOnAnotherVolumeIsStagedThere(@TempDir(factory = InMemory.class) Path other) {
-        cli.call("run", ROWS + "- write: {path: " + other + "/deep/out}", "--parallelism", "2").lines();
+        cli.call("run", ROWS + "- write: {path: " + other + "/deep/out}", "--parallelism", "2")
+                .lines();
 
         assertThat(cli.files()).isEmpty();
-        assertThat(new Cli(other).files()).containsExactly("deep", "deep/out", "deep/out/_SUCCESS", "deep/out/part-00000.parquet", "deep/out/part-00001.parquet");
+        assertThat(new Cli(other).files())
+                .containsExactly(
+                        "deep",
+                        "deep/out",
+                        "deep/out/_SUCCESS",
+                        "deep/out/part-00000.parquet",
+                        "deep/out/part-00001.parquet");
     }
 
     /** Linux has a second file system there. */
     static final class InMemory implements TempDirFactory {
         @Override
-        public Path createTempDirectory(
-                AnnotatedElementContext element, ExtensionContext extension)
+        public Path createTempDirectory(AnnotatedElementContext element, ExtensionContext extension)
                 throws IOException {
             Assumptions.assumeTrue(Files.isWritable(Path.of("/dev/shm")));
             return Files.createTempDirectory(Path.of("/dev/shm"), "dataflow-test");

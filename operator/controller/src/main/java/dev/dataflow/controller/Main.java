@@ -23,6 +23,7 @@ public final class Main {
     public static void main(String[] args) throws IOException {
         Settings settings = Json.read(requireNonNull(System.getenv("DATAFLOW_SETTINGS")), Settings.class);
         KubernetesClient client = new KubernetesClientBuilder().build();
+        Warmup.run(settings, client.getKubernetesSerialization());
         Operator operator = new Operator(
                 configuration -> configuration.withKubernetesClient(client).withConcurrentReconciliationThreads(8));
         // By default the framework gives up after five errors, and the job would hang for hours.

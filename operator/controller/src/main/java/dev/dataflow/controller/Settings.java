@@ -34,6 +34,7 @@ public record Settings(String claimName, int maxRunningPods, boolean dataInStatu
         return new Job(
                 spec,
                 requireNonNullElse(spec.maxRunningPods(), maxRunningPods),
-                new Assignment.ResultForm(dataInStatus ? RESULT_BYTES : 0, false), true);
+                new Assignment.ResultForm(dataInStatus ? RESULT_BYTES : 0, false),
+                true);
     }
 }

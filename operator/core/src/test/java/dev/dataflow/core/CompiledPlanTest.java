@@ -1,5 +1,8 @@
 package dev.dataflow.core;
 
+import static dev.dataflow.core.Specs.spec;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dataflow.core.check.PipelineCheck;
 import dev.dataflow.core.executiongraph.Stage;
 import dev.dataflow.core.streamgraph.StreamEdge;
@@ -11,9 +14,6 @@ import java.util.function.Function;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.dataflow.core.Specs.spec;
 
 class CompiledPlanTest {
     private static final long GIB = 1L << 30;
@@ -27,7 +27,9 @@ class CompiledPlanTest {
     }
 
     private static List<String> vertices(CompiledPlan plan) {
-        return plan.jobGraph().vertices().stream().map(vertex -> vertex.name() + " x" + vertex.parallelism()).toList();
+        return plan.jobGraph().vertices().stream()
+                .map(vertex -> vertex.name() + " x" + vertex.parallelism())
+                .toList();
     }
 
     private static List<Partitioner> partitioners(CompiledPlan plan) {
@@ -40,7 +42,8 @@ class CompiledPlanTest {
 
     @Test
     void forwardEdgesChain() {
-        assertThat(vertices(compile(spec("'parallelism': 3", A, B, OUT), line(1, "a")))).containsExactly("a -> b -> out x3");
+        assertThat(vertices(compile(spec("'parallelism': 3", A, B, OUT), line(1, "a"))))
+                .containsExactly("a -> b -> out x3");
     }
 
     @ParameterizedTest
@@ -49,10 +52,12 @@ class CompiledPlanTest {
         CompiledPlan plan = compile(spec("'parallelism': 2", A, B + ", " + setting, OUT), line(1, "a"));
 
         assertThat(vertices(plan).get(0)).isEqualTo("a x2");
-        assertThat(plan.executionGraph().vertices().get(1).task(1).inputs()).singleElement().satisfies(edge -> {
-            assertThat(edge.size()).isEqualTo(1);
-            assertThat(edge.first().producer()).isEqualTo(new TaskId(1, 1));
-        });
+        assertThat(plan.executionGraph().vertices().get(1).task(1).inputs())
+                .singleElement()
+                .satisfies(edge -> {
+                    assertThat(edge.size()).isEqualTo(1);
+                    assertThat(edge.first().producer()).isEqualTo(new TaskId(1, 1));
+                });
     }
 
     @Test
@@ -79,7 +84,11 @@ class CompiledPlanTest {
     void anExchangeIsDroppedOnlyWhenTheRowsArePartitionedOnItsKeys() {
         Function<String, CompiledPlan> needing = keys -> compile(
                 spec("'parallelism': 2", A, B, C, OUT),
-                new Specs.Nodes().source("a", 1).node("b", "a HASH k j").node("c", "b HASH " + keys).sink("out", "c"));
+                new Specs.Nodes()
+                        .source("a", 1)
+                        .node("b", "a HASH k j")
+                        .node("c", "b HASH " + keys)
+                        .sink("out", "c"));
 
         assertThat(vertices(needing.apply("j k i"))).containsExactly("a x2", "b -> c -> out x2");
         assertThat(vertices(needing.apply("k"))).containsExactly("a x2", "b x2", "c -> out x2");
@@ -89,7 +98,11 @@ class CompiledPlanTest {
     void aRebalanceBetweenThemUndoesAPartitioning() {
         CompiledPlan plan = compile(
                 spec("'parallelism': 2", A, B + ", 'parallelism': 3", C, OUT),
-                new Specs.Nodes().source("a", 1).node("b", "a HASH k").node("c", "b").sink("out", "c HASH k"));
+                new Specs.Nodes()
+                        .source("a", 1)
+                        .node("b", "a HASH k")
+                        .node("c", "b")
+                        .sink("out", "c HASH k"));
 
         assertThat(partitioners(plan)).containsExactly(Partitioner.HASH, Partitioner.REBALANCE, Partitioner.HASH);
     }
@@ -97,7 +110,8 @@ class CompiledPlanTest {
     @Test
     void aForwardUnionCostsNoStage() {
         JobSpec spec = spec("", A, "'name': 'b', 'generate': {'rows': 1}", "'union': ['a', 'b']", OUT);
-        CompiledPlan plan = compile(spec, new Specs.Nodes().source("a", GIB).source("b", 3 * GIB).sink("out", "a", "b"));
+        CompiledPlan plan = compile(
+                spec, new Specs.Nodes().source("a", GIB).source("b", 3 * GIB).sink("out", "a", "b"));
 
         assertThat(vertices(plan)).containsExactly("a -> b -> out x6");
     }
@@ -105,7 +119,8 @@ class CompiledPlanTest {
     @Test
     void aChainNeverWaitsForItself() {
         JobSpec spec = spec("'parallelism': 2", A, B, "'union': ['a', 'b']", OUT);
-        CompiledPlan plan = compile(spec, new Specs.Nodes().source("a", 1).node("b", "a HASH k").sink("out", "a", "b"));
+        CompiledPlan plan = compile(
+                spec, new Specs.Nodes().source("a", 1).node("b", "a HASH k").sink("out", "a", "b"));
 
         assertThat(vertices(plan)).containsExactly("a x2", "b -> out x2");
         assertThat(plan.stages()).extracting(Stage::parents).containsExactly(List.of(), List.of(1));
@@ -114,7 +129,8 @@ class CompiledPlanTest {
 
     @Test
     void gatheredRowsStayInOneTask() {
-        assertThat(vertices(compile(spec("'parallelism': 4", A, B, OUT), line(1, "a GATHER")))).containsExactly("a x4", "b -> out x1");
+        assertThat(vertices(compile(spec("'parallelism': 4", A, B, OUT), line(1, "a GATHER"))))
+                .containsExactly("a x4", "b -> out x1");
     }
 
     @Test

@@ -12,7 +12,8 @@ public final class Specs {
     private Specs() {}
 
     public static JobSpec spec(String fields, String... steps) {
-        String json = "{" + (fields.isEmpty() ? "" : fields + ",") + "'pipeline': [{" + String.join("},{", steps) + "}]}";
+        String json =
+                "{" + (fields.isEmpty() ? "" : fields + ",") + "'pipeline': [{" + String.join("},{", steps) + "}]}";
         return Json.read(json.replace('\'', '"'), JobSpec.class);
     }
 
@@ -22,7 +23,8 @@ public final class Specs {
         private int links;
 
         public Nodes source(String step, long bytes) {
-            nodes.add(new Outline.Node(nodes.size(), step, Outline.Kind.SOURCE, List.of(), new Outline.Size(bytes, 100_000), null));
+            nodes.add(new Outline.Node(
+                    nodes.size(), step, Outline.Kind.SOURCE, List.of(), new Outline.Size(bytes, 100_000), null));
             return this;
         }
 
@@ -41,7 +43,8 @@ public final class Specs {
                 List<String> words = List.of(input.split(" "));
                 int from = nodes.stream().map(Outline.Node::step).toList().indexOf(words.get(0));
                 Partitioner needs = words.size() > 1 ? Partitioner.valueOf(words.get(1)) : Partitioner.FORWARD;
-                fed.add(new Outline.Link(++links, from, needs, words.stream().skip(2).toList()));
+                fed.add(new Outline.Link(
+                        ++links, from, needs, words.stream().skip(2).toList()));
             }
             nodes.add(new Outline.Node(nodes.size(), step, kind, fed, null, null));
             return this;

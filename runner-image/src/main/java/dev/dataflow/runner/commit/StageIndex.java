@@ -1,10 +1,5 @@
 package dev.dataflow.runner.commit;
 
-import dev.dataflow.runner.volume.Volume;
-import java.util.HashMap;
-import java.util.Set;
-import java.util.stream.IntStream;
-
 import static java.util.stream.Collectors.joining;
 
 import dev.dataflow.model.Digest;
@@ -14,12 +9,16 @@ import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.plan.StageOutput;
 import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.runner.volume.Scratch;
+import dev.dataflow.runner.volume.Volume;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /**
  * The manifests of all of a stage's tasks, in order. Its first reader commits it, so the others open one file.
@@ -34,21 +33,22 @@ public record StageIndex(List<Manifest> tasks, Map<Integer, String> lineage) {
     }
 
     /** Whether every task of a stage has committed. It only lists folders, from the run's downwards. */
-public static boolean isCommitted(StageOutput stage, Scratch scratch, Volume volume) {
-    Map<Path, Set<String>> listed = new HashMap<>();
-    return IntStream.range(0, stage.tasks()).allMatch(task -> {
-        Path folder = scratch.runFolder();
-        for (Path name : folder.relativize(scratch.task(stage.stage(), stage.generation(task), task))) {
-            if (!listed.computeIfAbsent(folder, parent -> Set.copyOf(volume.list(parent))).contains(name.toString())) {
-                return false;
+    public static boolean isCommitted(StageOutput stage, Scratch scratch, Volume volume) {
+        Map<Path, Set<String>> listed = new HashMap<>();
+        return IntStream.range(0, stage.tasks()).allMatch(task -> {
+            Path folder = scratch.runFolder();
+            for (Path name : folder.relativize(scratch.task(stage.stage(), stage.generation(task), task))) {
+                if (!listed.computeIfAbsent(folder, parent -> Set.copyOf(volume.list(parent)))
+                        .contains(name.toString())) {
+                    return false;
+                }
+                folder = folder.resolve(name);
             }
-            folder = folder.resolve(name);
-        }
-        return true;
-    });
-}
+            return true;
+        });
+    }
 
-private static StageIndex build(StageOutput stage, Scratch scratch, Commits commits) {
+    private static StageIndex build(StageOutput stage, Scratch scratch, Commits commits) {
         List<Manifest> tasks = new ArrayList<>();
         for (int task = 0; task < stage.tasks(); task++) {
             try {

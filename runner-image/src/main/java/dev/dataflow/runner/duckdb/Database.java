@@ -8,10 +8,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import org.duckdb.DuckDBDriver;
-import org.jspecify.annotations.Nullable;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBTableFunction;
 import org.duckdb.DuckDBTableFunctionBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** One in-memory DuckDB, set up so that nothing depends on the machine. Errors are {@link QueryException}s. */
 public final class Database implements AutoCloseable {
@@ -40,19 +40,19 @@ public final class Database implements AutoCloseable {
     }
 
     /** Loads DuckDB's library on another thread, while this one does other work. */
-public static void preload() {
-    Thread loader = new Thread(() -> {
-        try {
-            Class.forName("org.duckdb.DuckDBNative");
-        } catch (ClassNotFoundException e) {
-            throw new IllegalStateException(e);
-        }
-    });
-    loader.setDaemon(true);
-    loader.start();
-}
+    public static void preload() {
+        Thread loader = new Thread(() -> {
+            try {
+                Class.forName("org.duckdb.DuckDBNative");
+            } catch (ClassNotFoundException e) {
+                throw new IllegalStateException(e);
+            }
+        });
+        loader.setDaemon(true);
+        loader.start();
+    }
 
-public void execute(String sql) {
+    public void execute(String sql) {
         try (Statement statement = statement()) {
             statement.execute(sql);
         } catch (SQLException e) {

@@ -9,12 +9,18 @@ public final class ParquetTypes {
      * their microseconds, and times their offsets. A struct without fields cannot be written at all.
      */
     public static final Map<String, String> LOSSY = Map.of(
-            "HUGEINT", "VARCHAR",
-            "UHUGEINT", "VARCHAR",
-            "INTERVAL", "VARCHAR",
-            "TIME WITH TIME ZONE", "VARCHAR",
-            "TIMETZ", "VARCHAR",
-"STRUCT", "VARCHAR");
+            "HUGEINT",
+            "VARCHAR",
+            "UHUGEINT",
+            "VARCHAR",
+            "INTERVAL",
+            "VARCHAR",
+            "TIME WITH TIME ZONE",
+            "VARCHAR",
+            "TIMETZ",
+            "VARCHAR",
+            "STRUCT",
+            "VARCHAR");
 
     private ParquetTypes() {}
 }

@@ -64,7 +64,7 @@ public final class ExchangeWriter {
     private static String route(Layout layout, Spread spread, int buckets) {
         if (layout == Layout.SORTED_KEYS) {
             // The empty text makes the key a BLOB; a short one of fixed size would be a BIGINT.
-return spread.order().stream()
+            return spread.order().stream()
                     .map(key -> "plain." + Sql.name(key.column()) + ", " + Sql.text(key.modifiers()))
                     .collect(joining(", ", "create_sort_key(", ", '', 'ASC NULLS LAST')"));
         }

@@ -146,8 +146,8 @@ public final class RunLifecycle {
             if (!elsewhere.equals(scratch)) {
                 volume.removeTree(elsewhere.runFolder());
                 if (volume.remove(elsewhere.jobFolder())) {
-volume.remove(elsewhere.root().resolve(Scratch.FOLDER));
-}
+                    volume.remove(elsewhere.root().resolve(Scratch.FOLDER));
+                }
             }
         }
         volume.removeTree(scratch.runFolder());

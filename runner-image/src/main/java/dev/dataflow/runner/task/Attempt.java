@@ -1,10 +1,5 @@
 package dev.dataflow.runner.task;
 
-import java.time.Duration;
-import java.util.stream.Stream;
-
-import java.util.concurrent.locks.LockSupport;
-
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.Failure;
 import dev.dataflow.model.failure.FailureCode;
@@ -27,6 +22,7 @@ import dev.dataflow.runner.volume.Scratch;
 import dev.dataflow.runner.volume.StorageFailures;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,7 +30,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt at one task. */
@@ -44,7 +42,7 @@ public final class Attempt {
 
     private static final Duration POLL = Duration.ofMillis(40);
 
-private final Host host;
+    private final Host host;
     private final Assignment assignment;
     private final Scratch scratch;
     private final Commits commits;
@@ -105,7 +103,9 @@ private final Host host;
             throw new DataflowException(FailureCode.INVALID_JOB, "the runner's image is not of the operator's version");
         }
         if (work instanceof Assignment.Compute compute) {
-            return outcome().orElseGet(() -> compute(commits.read(scratch.program(), Program.class), compute).report());
+            return outcome()
+                    .orElseGet(() -> compute(commits.read(scratch.program(), Program.class), compute)
+                            .report());
         }
         if (work instanceof Assignment.Cleanup cleanup) {
             run.settleEarlierRuns();
@@ -114,7 +114,8 @@ private final Host host;
             }
             return new Report.Cleaned();
         }
-        return outcome().orElseGet(() -> work instanceof Assignment.Plan plan ? plan(plan) : finish((Assignment.Finish) work));
+        return outcome()
+                .orElseGet(() -> work instanceof Assignment.Plan plan ? plan(plan) : finish((Assignment.Finish) work));
     }
 
     private Report plan(Assignment.Plan plan) {
@@ -152,13 +153,13 @@ private final Host host;
                             + "; run the job again");
         }
         await(work.inputs().stream().map(Assignment.Input::producer));
-return new StageTask(opened, host.volume(), scratch, program, work).run();
+        return new StageTask(opened, host.volume(), scratch, program, work).run();
     }
 
     private Report finish(Assignment.Finish work) {
         Program program = commits.read(scratch.program(), Program.class);
-await(work.stages().stream());
-Map<TaskId, Manifest> tasks = new LinkedHashMap<>();
+        await(work.stages().stream());
+        Map<TaskId, Manifest> tasks = new LinkedHashMap<>();
         List<Map<Integer, String>> lineages = new ArrayList<>();
         for (StageOutput stage : work.stages()) {
             StageIndex index = StageIndex.of(stage, scratch, commits);
@@ -173,7 +174,7 @@ Map<TaskId, Manifest> tasks = new LinkedHashMap<>();
 
     private Report publish(Program program, Map<TaskId, Manifest> tasks) {
         requireNotStopped();
-return run.publish(program.sinks(), tasks);
+        return run.publish(program.sinks(), tasks);
     }
 
     private Database database(String timeZone) {
@@ -193,7 +194,8 @@ return run.publish(program.sinks(), tasks);
     private Optional<Report> outcome() {
         if (assignment.work() instanceof Assignment.Compute) {
             // A run that has published had this task's output, though the operator may not have heard of that yet.
-            return run.outcome().map(report -> report instanceof Report.Published ? new Report.Committed(0, 0) : report);
+            return run.outcome()
+                    .map(report -> report instanceof Report.Published ? new Report.Committed(0, 0) : report);
         }
         return assignment.work() instanceof Assignment.Cleanup ? Optional.empty() : run.concluded();
     }
@@ -210,7 +212,8 @@ return run.publish(program.sinks(), tasks);
     /** Waits, by listing their folders, for the stages that this attempt has a head start on. */
     private void await(Stream<StageOutput> parents) {
         // The scheduler ends a head start sooner. Past this, what is missing is taken for lost.
-        long deadline = System.nanoTime() + Assignment.HEAD_START.multipliedBy(3).toNanos();
+        long deadline =
+                System.nanoTime() + Assignment.HEAD_START.multipliedBy(3).toNanos();
         parents.filter(StageOutput::awaited).distinct().forEach(stage -> {
             while (!StageIndex.isCommitted(stage, scratch, host.volume()) && System.nanoTime() < deadline) {
                 requireNotStopped();

@@ -99,6 +99,8 @@ public class Volume {
         perform(() -> {
             try (FileChannel channel = FileChannel.open(path)) {
                 channel.force(true);
+            } catch (NoSuchFileException gone) {
+                // Others have already used what was committed, and cleaned up.
             }
             return path;
         });

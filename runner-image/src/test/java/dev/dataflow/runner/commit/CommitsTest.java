@@ -1,10 +1,11 @@
 package dev.dataflow.runner.commit;
 
-import dev.dataflow.runner.volume.Volume;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dataflow.model.plan.StageOutput;
-import dev.dataflow.model.spec.Operation;
 import dev.dataflow.runner.volume.Scratch;
+import dev.dataflow.runner.volume.Volume;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -14,8 +15,6 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class CommitsTest {
     @TempDir
@@ -29,7 +28,8 @@ class CommitsTest {
         Files.writeString(slow.resolve("rows"), "slow");
 
         assertThat(commits.commit(folder.resolve("task"), "fast", String.class)).isEqualTo("fast");
-        assertThat(commits.commit(slow, folder.resolve("task"), "slow", String.class)).isEqualTo("fast");
+        assertThat(commits.commit(slow, folder.resolve("task"), "slow", String.class))
+                .isEqualTo("fast");
         assertThat(new Volume().list(folder)).containsExactly("task");
         assertThat(folder.resolve("task/rows")).doesNotExist();
     }
@@ -54,9 +54,12 @@ class CommitsTest {
 
     @Test
     void aRecordOfALaterVersionIsNotMisread() throws IOException {
-        Files.writeString(Files.createDirectory(folder.resolve("task")).resolve("record.json"), "{\"version\": 2, \"value\": \"x\"}");
+        Files.writeString(
+                Files.createDirectory(folder.resolve("task")).resolve("record.json"),
+                "{\"version\": 2, \"value\": \"x\"}");
 
-        assertThatThrownBy(() -> commits.read(folder.resolve("task"), String.class)).hasMessageContaining("later version");
+        assertThatThrownBy(() -> commits.read(folder.resolve("task"), String.class))
+                .hasMessageContaining("later version");
     }
 
     @Test
@@ -65,7 +68,10 @@ class CommitsTest {
         for (int task = 0; task < 2; task++) {
             Path name = scratch.task(2, 0, task);
             new Volume().createFolders(folder, name.getParent());
-            commits.commit(name, new Manifest("c" + task, Map.of(1, "digest" + task), Map.of(), Map.of(), List.of()), Manifest.class);
+            commits.commit(
+                    name,
+                    new Manifest("c" + task, Map.of(1, "digest" + task), Map.of(), Map.of(), List.of()),
+                    Manifest.class);
         }
 
         assertThatThrownBy(() -> StageIndex.of(new StageOutput(2, 2, 0, Map.of()), scratch, commits))

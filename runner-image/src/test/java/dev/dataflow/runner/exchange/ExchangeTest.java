@@ -1,6 +1,6 @@
 package dev.dataflow.runner.exchange;
 
-import dev.dataflow.runner.volume.Volume;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.TaskId;
@@ -12,6 +12,7 @@ import dev.dataflow.runner.duckdb.SortKey;
 import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.program.Spread;
 import dev.dataflow.runner.source.Share;
+import dev.dataflow.runner.volume.Volume;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -27,7 +28,6 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class ExchangeTest {
     @TempDir
@@ -46,7 +46,8 @@ class ExchangeTest {
     }
 
     /** Sends each query's rows from a producer of its own, and gives each consumer's query. */
-    private List<String> exchange(List<String> producers, Spread spread, int buckets, int consumers) throws IOException {
+    private List<String> exchange(List<String> producers, Spread spread, int buckets, int consumers)
+            throws IOException {
         Assignment.Input input = new Assignment.Input(1, spread.partitioner(), buckets, null);
         List<ExchangeReader.Written> written = new ArrayList<>();
         for (String query : producers) {
@@ -91,21 +92,30 @@ class ExchangeTest {
         List<String> producers = producers("n, nullif(CAST(n % 50 - 25 AS HUGEINT), 0) AS k");
         List<String> received = exchange(producers, Spread.by(List.of("k")), buckets, consumers);
 
-        assertThat(received.stream().flatMap(query -> rows(query).stream()).sorted()).containsExactlyElementsOf(rows(Sql.unionAll(producers)));
-        assertThat(received.stream().flatMap(query -> rows("SELECT DISTINCT k FROM (" + query + ")").stream())).hasSize(50);
+        assertThat(received.stream().flatMap(query -> rows(query).stream()).sorted())
+                .containsExactlyElementsOf(rows(Sql.unionAll(producers)));
+        assertThat(received.stream().flatMap(query -> rows("SELECT DISTINCT k FROM (" + query + ")").stream()))
+                .hasSize(50);
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "hash(n)", "nullif(n % 5, 0)", "42", "repeat('x', 200) || n", "CASE WHEN n % 9 = 0 THEN 'nan'::DOUBLE ELSE sin(n) END", "[n % 3, -n]"
-    })
+    @ValueSource(
+            strings = {
+                "hash(n)",
+                "nullif(n % 5, 0)",
+                "42",
+                "repeat('x', 200) || n",
+                "CASE WHEN n % 9 = 0 THEN 'nan'::DOUBLE ELSE sin(n) END",
+                "[n % 3, -n]"
+            })
     void rangesFollowEachOtherInTheSortsOrder(String key) throws IOException {
         List<String> producers = producers(key + " AS k");
         List<SortKey> order = List.of(new SortKey("k", true, true));
-        Function<String, List<String>> sorted =
-                query -> database.strings("SELECT CAST(t AS VARCHAR) FROM (" + query + ") AS t" + SortKey.orderBy(order));
+        Function<String, List<String>> sorted = query ->
+                database.strings("SELECT CAST(t AS VARCHAR) FROM (" + query + ") AS t" + SortKey.orderBy(order));
 
-        assertThat(exchange(producers, Spread.inRanges(order), 5, 5).stream().flatMap(query -> sorted.apply(query).stream()))
+        assertThat(exchange(producers, Spread.inRanges(order), 5, 5).stream()
+                        .flatMap(query -> sorted.apply(query).stream()))
                 .containsExactlyElementsOf(sorted.apply(Sql.unionAll(producers)));
     }
 

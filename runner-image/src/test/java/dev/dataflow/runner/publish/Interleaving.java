@@ -1,9 +1,7 @@
 package dev.dataflow.runner.publish;
 
-import dev.dataflow.runner.volume.Volume;
-
 import dev.dataflow.model.failure.DataflowException;
-import dev.dataflow.model.spec.Operation;
+import dev.dataflow.runner.volume.Volume;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;

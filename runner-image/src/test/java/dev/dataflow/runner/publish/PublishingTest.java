@@ -1,6 +1,8 @@
 package dev.dataflow.runner.publish;
 
-import dev.dataflow.runner.volume.Volume;
+import static java.util.stream.Collectors.toMap;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.plan.TaskId;
@@ -10,6 +12,7 @@ import dev.dataflow.model.spec.Write;
 import dev.dataflow.runner.commit.Manifest;
 import dev.dataflow.runner.sink.SinkTarget;
 import dev.dataflow.runner.volume.Scratch;
+import dev.dataflow.runner.volume.Volume;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -24,9 +27,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
-import static java.util.stream.Collectors.toMap;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class PublishingTest {
     private static final int SEEDS = Integer.getInteger("seeds", 100);
@@ -45,7 +45,11 @@ class PublishingTest {
         Run(String job, Write.Mode mode, String... folders) throws IOException {
             scratch = new Scratch(root, job, 1);
             sinks = Stream.of(folders)
-                    .map(name -> new SinkTarget(name, new Write(name, Format.CSV, mode, null), root.resolve(name).toString(), root.toString()))
+                    .map(name -> new SinkTarget(
+                            name,
+                            new Write(name, Format.CSV, mode, null),
+                            root.resolve(name).toString(),
+                            root.toString()))
                     .toList();
             new RunLifecycle(VOLUME, scratch).open();
             new RunLifecycle(VOLUME, scratch).openStaging(sinks);
@@ -112,7 +116,8 @@ class PublishingTest {
 
         assertThat(reports).allMatch(outcome::equals);
         assertThat(outcome instanceof Report.Published || seed % 3 == 0).isTrue();
-        assertThat(List.of(contents("a"), contents("b"))).containsOnly(outcome instanceof Report.Published ? run.output() : OLD);
+        assertThat(List.of(contents("a"), contents("b")))
+                .containsOnly(outcome instanceof Report.Published ? run.output() : OLD);
         assertThat(run.scratch.runFolder()).doesNotExist();
     }
 
@@ -144,7 +149,10 @@ class PublishingTest {
         Run run = new Run("job", Write.Mode.CREATE, "a");
         run.finish(VOLUME);
 
-        assertThat(contents("a")).containsAllEntriesOf(run.output()).containsEntry(".gitkeep", "mine").hasSize(4);
+        assertThat(contents("a"))
+                .containsAllEntriesOf(run.output())
+                .containsEntry(".gitkeep", "mine")
+                .hasSize(4);
     }
 
     @Test

@@ -1,9 +1,8 @@
 package dev.dataflow.model.plan;
 
-import java.time.Duration;
-
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import java.time.Duration;
 import java.util.List;
 
 /**
@@ -20,9 +19,9 @@ public record Assignment(int version, String job, int run, String attempt, List<
     public static final String VARIABLE = "DATAFLOW_TASK_";
 
     /** How long after a stage's start its consumers may still be waiting for it in their pods. */
-public static final Duration HEAD_START = Duration.ofMinutes(1);
+    public static final Duration HEAD_START = Duration.ofMinutes(1);
 
-/** Where a pod has the shared volume. */
+    /** Where a pod has the shared volume. */
     public static final String DATA_MOUNT = "/data";
 
     /** What a task does. */

@@ -10,9 +10,10 @@ import java.util.Map;
  * @param awaited whether some tasks are still running, so that a reader must wait for them
  */
 public record StageOutput(int stage, int tasks, int base, Map<Integer, Integer> raised, boolean awaited) {
-public StageOutput(int stage, int tasks, int base, Map<Integer, Integer> raised) {
-this(stage, tasks, base, raised, false);
-}
+    public StageOutput(int stage, int tasks, int base, Map<Integer, Integer> raised) {
+        this(stage, tasks, base, raised, false);
+    }
+
     public int generation(int task) {
         return raised.getOrDefault(task, base);
     }

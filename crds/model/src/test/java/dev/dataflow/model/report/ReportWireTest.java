@@ -1,11 +1,12 @@
 package dev.dataflow.model.report;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.dataflow.model.failure.Failure;
 import dev.dataflow.model.failure.FailureCode;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 class ReportWireTest {
     private static final Report LONG = new Report.Published(
@@ -39,7 +40,8 @@ class ReportWireTest {
     @Test
     void aReportPastTheLimitIsRefused() {
         List<List<String>> rows = List.of(List.of("x".repeat(ReportWire.MAX_BYTES)));
-        ReportWire wire = ReportWire.of(new Report.Published(0, 0, List.of(new Result("top", List.of("x"), rows, null))));
+        ReportWire wire =
+                ReportWire.of(new Report.Published(0, 0, List.of(new Result("top", List.of("x"), rows, null))));
 
         assertThatThrownBy(() -> ReportWire.read(wire.message(), () -> String.join("\n", wire.lines())))
                 .hasMessageContaining("longer than");
@@ -49,6 +51,9 @@ class ReportWireTest {
     void aFailureIsBoundedAndKeepsItsStartAndItsEnd() {
         Failure failure = Failure.of(FailureCode.BAD_DATA, "a.csv: " + "😀".repeat(100_000) + "; set schema");
 
-        assertThat(failure.message()).startsWith("a.csv: ").endsWith("; set schema").hasSizeLessThan(2100);
+        assertThat(failure.message())
+                .startsWith("a.csv: ")
+                .endsWith("; set schema")
+                .hasSizeLessThan(2100);
     }
 }

@@ -1,5 +1,7 @@
 package dev.dataflow.core.schedule;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.dataflow.core.executiongraph.Execution;
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.report.Report;
@@ -8,7 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
-import static java.util.stream.Collectors.toSet;
 
 /**
  * Which stages may have their pods started before their parents have finished, to wait on the volume. That hides a
@@ -28,14 +29,16 @@ final class HeadStart {
         this.state = state;
         this.underWay = observations.stream()
                 .filter(pod -> pod.state() instanceof Observation.Running
-                        || (pod.state() instanceof Observation.Ended ended && !(ended.report() instanceof Report.Failed)))
+                        || (pod.state() instanceof Observation.Ended ended
+                                && !(ended.report() instanceof Report.Failed)))
                 .map(Observation::execution)
                 .collect(toSet());
     }
 
     /** Whether all that a stage reads is finished, or will be without any new pod. */
     boolean isFed(int stage) {
-        return graph.parents(stage).stream().allMatch(parent -> state.stage(parent).complete() || isInFlight(parent));
+        return graph.parents(stage).stream()
+                .allMatch(parent -> state.stage(parent).complete() || isInFlight(parent));
     }
 
     /** A stage gets one head start at most, and none if its number of tasks depends on its parents' output. */
@@ -51,7 +54,8 @@ final class HeadStart {
             known = start != null
                     && state.now() - start < Assignment.HEAD_START.toMillis()
                     && IntStream.range(0, stage.output().tasks())
-                            .allMatch(task -> stage.done().contains(task) || underWay.contains(stage.current(state.run(), task)))
+                            .allMatch(task ->
+                                    stage.done().contains(task) || underWay.contains(stage.current(state.run(), task)))
                     && isFed(id);
             inFlight.put(id, known);
         }

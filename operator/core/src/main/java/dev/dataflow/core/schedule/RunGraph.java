@@ -1,7 +1,5 @@
 package dev.dataflow.core.schedule;
 
-import java.util.stream.Stream;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.core.CompiledPlan;
@@ -24,6 +22,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The stages of a run, with its plan task before them and its finish task after, and the work of each task. */
@@ -94,21 +93,25 @@ final class RunGraph {
     }
 
     boolean parentsAreDone(int stage, RunState state) {
-return parents(stage).stream().allMatch(parent -> state.stage(parent).complete());
-}
+        return parents(stage).stream().allMatch(parent -> state.stage(parent).complete());
+    }
 
-/** The stages whose parents are not done, each after its parents. */
-List<Integer> blocked(RunState state) {
-return Stream.concat(plan == null ? Stream.empty() : plan.stages().stream().map(Stage::id), Stream.of(TaskId.FINISH.stage()))
-.filter(stage -> !parentsAreDone(stage, state))
-.toList();
-}
+    /** The stages whose parents are not done, each after its parents. */
+    List<Integer> blocked(RunState state) {
+        return Stream.concat(
+                        plan == null ? Stream.empty() : plan.stages().stream().map(Stage::id),
+                        Stream.of(TaskId.FINISH.stage()))
+                .filter(stage -> !parentsAreDone(stage, state))
+                .toList();
+    }
 
-boolean isElastic(int stage) {
-return stage > 0 && requireNonNull(plan).stage(stage).jobVertex().elastic() && plan.stage(stage).jobVertex().parallelism() > 1;
-}
+    boolean isElastic(int stage) {
+        return stage > 0
+                && requireNonNull(plan).stage(stage).jobVertex().elastic()
+                && plan.stage(stage).jobVertex().parallelism() > 1;
+    }
 
-/** The number of tasks of a stage that is about to start. */
+    /** The number of tasks of a stage that is about to start. */
     int tasks(int stage, RunState state) {
         if (stage <= 0) {
             return 1;

@@ -1,7 +1,5 @@
 package dev.dataflow.core.schedule;
 
-import java.util.Comparator;
-
 import static java.util.stream.Collectors.toSet;
 
 import dev.dataflow.core.executiongraph.Execution;
@@ -14,6 +12,7 @@ import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.model.report.Report;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -85,27 +84,27 @@ public final class Scheduler {
         }
         Recorder recorder = new Recorder(job, state);
         forEachReport((execution, report) -> {
-// What a task with a head start reports keeps until its parents' reports are in.
-if (graph.parentsAreDone(execution.task().stage(), state)) {
-recorder.record(execution, report, graph);
-}
-});
+            // What a task with a head start reports keeps until its parents' reports are in.
+            if (graph.parentsAreDone(execution.task().stage(), state)) {
+                recorder.record(execution, report, graph);
+            }
+        });
         if (state.hasEnded()) {
             return;
         }
         HeadStart headStart = new HeadStart(graph, state, observations);
-List<Integer> startable = new ArrayList<>(graph.runnable(state));
-for (int stage : graph.blocked(state)) {
-    if (!headStart.isFed(stage) && state.stage(stage).started()) {
-        // It gives way. In a new generation, its pods are no longer awaited, and are removed.
-        state.put(state.stage(stage).reset());
-    } else if (job.headStart() && headStart.isFed(stage) && headStart.mayStart(stage)) {
-        startable.add(stage);
-    }
-}
-for (int stage : startable) {
-    startMissing(stage, () -> graph.tasks(stage, state), execution -> graph.launch(execution, state));
-}
+        List<Integer> startable = new ArrayList<>(graph.runnable(state));
+        for (int stage : graph.blocked(state)) {
+            if (!headStart.isFed(stage) && state.stage(stage).started()) {
+                // It gives way. In a new generation, its pods are no longer awaited, and are removed.
+                state.put(state.stage(stage).reset());
+            } else if (job.headStart() && headStart.isFed(stage) && headStart.mayStart(stage)) {
+                startable.add(stage);
+            }
+        }
+        for (int stage : startable) {
+            startMissing(stage, () -> graph.tasks(stage, state), execution -> graph.launch(execution, state));
+        }
     }
 
     /** A run that ended before its plan task got that far still owes the earlier runs their settling. */
@@ -121,10 +120,10 @@ for (int stage : startable) {
 
     private void forEachReport(BiConsumer<Execution, Report> record) {
         // Parents first. As an unsigned number, the finish task's stage comes last.
-List<Observation> inOrder = observations.stream()
-.sorted(Comparator.comparing(pod -> pod.execution().task().stage(), Integer::compareUnsigned))
-.toList();
-for (Observation observation : inOrder) {
+        List<Observation> inOrder = observations.stream()
+                .sorted(Comparator.comparing(pod -> pod.execution().task().stage(), Integer::compareUnsigned))
+                .toList();
+        for (Observation observation : inOrder) {
             if (observation.state() instanceof Observation.Ended ended && state.awaits(observation.execution())) {
                 record.accept(observation.execution(), ended.report());
             }
@@ -170,7 +169,10 @@ for (Observation observation : inOrder) {
                         pod.state() instanceof Observation.Ended ended && ended.report() instanceof Report.Failed)
                 .map(Observation::execution)
                 .filter(execution -> execution.run() == state.run()
- && execution.generation() >= state.stage(execution.task().stage()).output().base())
+                        && execution.generation()
+                                >= state.stage(execution.task().stage())
+                                        .output()
+                                        .base())
                 .toList();
         List<Execution> kept = failed.subList(Math.max(0, failed.size() - failedKept), failed.size());
         List<Execution> removals = observations.stream()

@@ -53,11 +53,11 @@ public record StageLedger(
     }
 
     /** The output as a task that starts now is told of it. */
-StageOutput outputForReader() {
-return new StageOutput(output.stage(), output.tasks(), output.base(), output.raised(), !complete());
-}
+    StageOutput outputForReader() {
+        return new StageOutput(output.stage(), output.tasks(), output.base(), output.raised(), !complete());
+    }
 
-Retry retry(int task) {
+    Retry retry(int task) {
         return retries.getOrDefault(task, Retry.NONE);
     }
 

@@ -1,5 +1,8 @@
 package dev.dataflow.core.schedule;
 
+import static dev.dataflow.core.Specs.spec;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.dataflow.core.Specs;
 import dev.dataflow.core.executiongraph.Execution;
 import dev.dataflow.core.status.StatusView;
@@ -25,13 +28,12 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import static org.assertj.core.api.Assertions.assertThat;
-
-import static dev.dataflow.core.Specs.spec;
 
 /** The job is a (3 tasks), hashed to b (3 tasks), hashed to out (3 tasks). */
 class SchedulerTest {
-    private static final String[] STEPS = {"'name': 'a', 'generate': {'rows': 1}", "'name': 'b', 'map': 'x'", "'name': 'out', 'take': 1"};
+    private static final String[] STEPS = {
+        "'name': 'a', 'generate': {'rows': 1}", "'name': 'b', 'map': 'x'", "'name': 'out', 'take': 1"
+    };
     private static final Report DONE = new Report.Committed(10, 100);
 
     private final Map<Execution, Observation.State> pods = new LinkedHashMap<>();
@@ -45,7 +47,11 @@ class SchedulerTest {
     }
 
     private static Outline outline(long bytes) {
-        return new Specs.Nodes().source("a", bytes).node("b", "a HASH k").sink("out", "b HASH j").outline();
+        return new Specs.Nodes()
+                .source("a", bytes)
+                .node("b", "a HASH k")
+                .sink("out", "b HASH j")
+                .outline();
     }
 
     private static Report failure(FailureCode code) {
@@ -57,7 +63,9 @@ class SchedulerTest {
     }
 
     private List<Observation> observations() {
-        return pods.entrySet().stream().map(pod -> new Observation(pod.getKey(), pod.getValue())).toList();
+        return pods.entrySet().stream()
+                .map(pod -> new Observation(pod.getKey(), pod.getValue()))
+                .toList();
     }
 
     private List<String> decide() {
@@ -73,12 +81,15 @@ class SchedulerTest {
             pods.put(launch.execution(), new Observation.Running());
             work.put(launch.execution().name(), launch.work());
         }
-        return decision.launches().stream().map(launch -> launch.execution().name()).toList();
+        return decision.launches().stream()
+                .map(launch -> launch.execution().name())
+                .toList();
     }
 
     private void end(String prefix, Report report) {
-        pods.replaceAll((pod, state) ->
-                pod.name().startsWith(prefix) && state instanceof Observation.Running ? new Observation.Ended(report) : state);
+        pods.replaceAll((pod, state) -> pod.name().startsWith(prefix) && state instanceof Observation.Running
+                ? new Observation.Ended(report)
+                : state);
     }
 
     private List<String> after(String prefix, Report report) {
@@ -102,7 +113,8 @@ class SchedulerTest {
     void aRunGoesFromItsPlanThroughItsStagesToItsFinish() {
         assertThat(decide()).containsExactly("r1-plan-a1");
         assertThat(status().phase()).isEqualTo(Phase.PLANNING);
-        assertThat(after("r1-plan", new Report.Planned(outline(1)))).containsExactly("r1-s1-0-a1", "r1-s1-1-a1", "r1-s1-2-a1");
+        assertThat(after("r1-plan", new Report.Planned(outline(1))))
+                .containsExactly("r1-s1-0-a1", "r1-s1-1-a1", "r1-s1-2-a1");
         assertThat(after("r1-s1-0", DONE)).isEmpty();
         assertThat(status().progress().tasks()).isEqualTo("1/9");
         assertThat(after("r1-s1", DONE)).containsExactly("r1-s2-0-a1", "r1-s2-1-a1", "r1-s2-2-a1");
@@ -152,7 +164,8 @@ class SchedulerTest {
         assertThat(decision.removals()).extracting(Execution::name).containsExactly("r1-s1-0-a1");
         assertThat(decision.ledger().stages().get(1).done().contains(0)).isTrue();
         // Seen again from a stale cache, it counts no second time.
-        assertThat(Scheduler.decide(job, decision.ledger(), observations(), now).ledger()).isEqualTo(decision.ledger());
+        assertThat(Scheduler.decide(job, decision.ledger(), observations(), now).ledger())
+                .isEqualTo(decision.ledger());
     }
 
     @Test
@@ -160,9 +173,12 @@ class SchedulerTest {
         job = job("", 100);
         decide();
 
-        assertThat(after("r1-plan", new Report.Planned(outline(8 * Outline.BYTES_PER_TASK)))).hasSize(8);
-        assertThat(after("r1-s1", new Report.Committed(1, Outline.BYTES_PER_TASK / 16))).hasSize(2);
-        assertThat(((Assignment.Compute) work.get("r1-s2-0-a1")).inputs().get(0).buckets()).isEqualTo(8);
+        assertThat(after("r1-plan", new Report.Planned(outline(8 * Outline.BYTES_PER_TASK))))
+                .hasSize(8);
+        assertThat(after("r1-s1", new Report.Committed(1, Outline.BYTES_PER_TASK / 16)))
+                .hasSize(2);
+        assertThat(((Assignment.Compute) work.get("r1-s2-0-a1")).inputs().get(0).buckets())
+                .isEqualTo(8);
     }
 
     @Test
@@ -206,7 +222,10 @@ class SchedulerTest {
 
         assertThat(after("r1-s2-1", lost(1, 2))).containsExactly("r1-s1-2-g1-a1");
         assertThat(after("r1-s1-2", DONE)).containsExactly("r1-s2-0-g1-a1", "r1-s2-1-g1-a1", "r1-s2-2-g1-a1");
-        assertThat(((Assignment.Compute) work.get("r1-s2-0-g1-a1")).inputs().get(0).producer())
+        assertThat(((Assignment.Compute) work.get("r1-s2-0-g1-a1"))
+                        .inputs()
+                        .get(0)
+                        .producer())
                 .isEqualTo(new StageOutput(1, 3, 0, Map.of(2, 1)));
         assertThat(status().stages().get(0).rowsOut()).isEqualTo(30);
     }
@@ -223,60 +242,67 @@ class SchedulerTest {
     }
 
     private void startWithHeadStarts() {
-job = new Job(job.spec(), 100, job.results(), true);
-decide();
-end("r1-plan", new Report.Planned(outline(1)));
-assertThat(decide()).containsExactly("r1-s1-0-a1", "r1-s1-1-a1", "r1-s1-2-a1");
-assertThat(decide()).containsExactly("r1-s2-0-a1", "r1-s2-1-a1", "r1-s2-2-a1");
-assertThat(decide()).containsExactly("r1-s3-0-a1", "r1-s3-1-a1", "r1-s3-2-a1");
-assertThat(decide()).containsExactly("r1-finish-a1");
-}
+        job = new Job(job.spec(), 100, job.results(), true);
+        decide();
+        end("r1-plan", new Report.Planned(outline(1)));
+        assertThat(decide()).containsExactly("r1-s1-0-a1", "r1-s1-1-a1", "r1-s1-2-a1");
+        assertThat(decide()).containsExactly("r1-s2-0-a1", "r1-s2-1-a1", "r1-s2-2-a1");
+        assertThat(decide()).containsExactly("r1-s3-0-a1", "r1-s3-1-a1", "r1-s3-2-a1");
+        assertThat(decide()).containsExactly("r1-finish-a1");
+    }
 
-@Test
-void consumersStartOnceAllTheirProducersRunAndTheirReportsWaitForThem() {
-startWithHeadStarts();
-end("r1-finish", new Report.Published(0, 0, List.of()));
-end("r1-s3", DONE);
-end("r1-s2", DONE);
+    @Test
+    void consumersStartOnceAllTheirProducersRunAndTheirReportsWaitForThem() {
+        startWithHeadStarts();
+        end("r1-finish", new Report.Published(0, 0, List.of()));
+        end("r1-s3", DONE);
+        end("r1-s2", DONE);
 
-assertThat(((Assignment.Compute) work.get("r1-s2-0-a1")).inputs().get(0).producer().awaited()).isTrue();
-assertThat(decide()).isEmpty();
-assertThat(status().phase()).isEqualTo(Phase.RUNNING);
-end("r1-s1", DONE);
-assertThat(decide()).isEmpty();
-assertThat(status().phase()).isEqualTo(Phase.SUCCEEDED);
-assertThat(status().progress().tasks()).isEqualTo("9/9");
-}
+        assertThat(((Assignment.Compute) work.get("r1-s2-0-a1"))
+                        .inputs()
+                        .get(0)
+                        .producer()
+                        .awaited())
+                .isTrue();
+        assertThat(decide()).isEmpty();
+        assertThat(status().phase()).isEqualTo(Phase.RUNNING);
+        end("r1-s1", DONE);
+        assertThat(decide()).isEmpty();
+        assertThat(status().phase()).isEqualTo(Phase.SUCCEEDED);
+        assertThat(status().progress().tasks()).isEqualTo("9/9");
+    }
 
-@Test
-void waitingPodsGiveWayToAProducersRetryAtNoCostToTheirBudget() {
-startWithHeadStarts();
-end("r1-s1-0", failure(FailureCode.POD_LOST));
-decide();
+    @Test
+    void waitingPodsGiveWayToAProducersRetryAtNoCostToTheirBudget() {
+        startWithHeadStarts();
+        end("r1-s1-0", failure(FailureCode.POD_LOST));
+        decide();
 
-assertThat(pods.keySet()).extracting(Execution::name).allMatch(name -> name.startsWith("r1-s1"));
-assertThat(after("r1-s1", DONE)).containsExactly("r1-s1-0-a2");
-end("r1-s1", DONE);
-assertThat(decide()).containsExactly("r1-s2-0-g1-a1", "r1-s2-1-g1-a1", "r1-s2-2-g1-a1");
-assertThat(status().stages()).extracting(StageStatus::failedAttempts).containsExactly(1, 0, 0);
-}
+        assertThat(pods.keySet()).extracting(Execution::name).allMatch(name -> name.startsWith("r1-s1"));
+        assertThat(after("r1-s1", DONE)).containsExactly("r1-s1-0-a2");
+        end("r1-s1", DONE);
+        assertThat(decide()).containsExactly("r1-s2-0-g1-a1", "r1-s2-1-g1-a1", "r1-s2-2-g1-a1");
+        assertThat(status().stages()).extracting(StageStatus::failedAttempts).containsExactly(1, 0, 0);
+    }
 
-@Test
-void waitingPodsGiveWayWhenTheirProducersTakeLong() {
-startWithHeadStarts();
-now = now.plus(Assignment.HEAD_START);
+    @Test
+    void waitingPodsGiveWayWhenTheirProducersTakeLong() {
+        startWithHeadStarts();
+        now = now.plus(Assignment.HEAD_START);
 
-assertThat(decide()).isEmpty();
-assertThat(pods.keySet()).extracting(Execution::name).containsExactly("r1-s1-0-a1", "r1-s1-1-a1", "r1-s1-2-a1");
-}
+        assertThat(decide()).isEmpty();
+        assertThat(pods.keySet()).extracting(Execution::name).containsExactly("r1-s1-0-a1", "r1-s1-1-a1", "r1-s1-2-a1");
+    }
 
-static Stream<Report> forgedReports() {
+    static Stream<Report> forgedReports() {
         return Stream.of(
                 DONE,
                 new Report.Planned(null),
                 new Report.Planned(new Outline(List.of())),
-                new Report.Planned(new Specs.Nodes().source("a", 1).sink("not-a-step", "a").outline()),
-                new Report.Planned(new Specs.Nodes().source("a", 1).sink("out", "out").outline()),
+                new Report.Planned(
+                        new Specs.Nodes().source("a", 1).sink("not-a-step", "a").outline()),
+                new Report.Planned(
+                        new Specs.Nodes().source("a", 1).sink("out", "out").outline()),
                 new Report.Published(0, 0, null),
                 new Report.Failed(null),
                 lost(7, 7));
@@ -327,7 +353,11 @@ static Stream<Report> forgedReports() {
 
         assertThat(List.of("'maxRunningPods': 2", "'retry': {'maxAttempts': 1}", "'runner': {'labels': {'a': 'b'}}"))
                 .allMatch(edit -> Runs.fingerprint(spec(edit, STEPS), null).equals(plain));
-        assertThat(List.of("'parallelism': 2", "'timeZone': 'Asia/Tokyo'", "'chaining': false", "'runner': {'image': 'x'}"))
+        assertThat(List.of(
+                        "'parallelism': 2",
+                        "'timeZone': 'Asia/Tokyo'",
+                        "'chaining': false",
+                        "'runner': {'image': 'x'}"))
                 .noneMatch(edit -> Runs.fingerprint(spec(edit, STEPS), null).equals(plain));
         assertThat(Runs.fingerprint(spec("", STEPS), "again")).isNotEqualTo(plain);
     }

@@ -1,0 +1,85 @@
+package dev.dataflow.e2e;
+
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dataflow.resources.Labels;
+import io.fabric8.kubernetes.api.model.Pod;
+import io.fabric8.kubernetes.client.informers.ResourceEventHandler;
+import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+
+/** What every cluster test has: a folder on the volume, a record of all pods, and the check that nothing is left. */
+abstract class ClusterTest {
+    /** The latest state of every runner pod that has existed during the test, by UID. */
+    final Map<String, Pod> pods = new ConcurrentHashMap<>();
+
+    Path folder;
+    String dir;
+
+    private SharedIndexInformer<Pod> informer;
+    private Instant start;
+
+    @BeforeEach
+    void watch() throws IOException {
+        start = Instant.now();
+        folder = Cluster.newFolder();
+        dir = folder.getFileName().toString();
+        informer = Cluster.CLIENT.pods().inAnyNamespace().withLabel(Labels.JOB).inform(new ResourceEventHandler<>() {
+            @Override
+            public void onAdd(Pod pod) {
+                pods.put(pod.getMetadata().getUid(), pod);
+            }
+
+            @Override
+            public void onUpdate(Pod before, Pod pod) {
+                onAdd(pod);
+            }
+
+            @Override
+            public void onDelete(Pod pod, boolean unknown) {
+                onAdd(pod);
+            }
+        });
+    }
+
+    /** The stage and task of each pod so far. */
+    List<String> tasks() {
+        return pods.values().stream()
+                .map(pod -> pod.getMetadata().getLabels())
+                .map(labels -> labels.get(Labels.STAGE) + "/" + labels.get(Labels.TASK))
+                .toList();
+    }
+
+    Set<String> nodes() {
+        return pods.values().stream().map(pod -> pod.getSpec().getNodeName()).collect(toSet());
+    }
+
+    @AfterEach
+    void deletingTheJobsLeavesNothing() {
+        informer.close();
+        Cluster.sh("kubectl delete dataflowjobs --all --all-namespaces --timeout=3m");
+
+        assertThat(Cluster.under(Cluster.DATA.resolve(".dataflow"))).isEmpty();
+        Cluster.eventually(() -> {
+            assertThat(Cluster.runnerPods()).isEmpty();
+            assertThat(Cluster.CLIENT
+                            .configMaps()
+                            .inAnyNamespace()
+                            .withLabel(Labels.JOB)
+                            .list()
+                            .getItems())
+                    .isEmpty();
+        });
+        assertThat(Cluster.sh("kubectl logs deployment/dataflow-operator --since-time=" + start))
+                .doesNotContain(" ERROR ", " WARN ", "\tat ");
+    }
+}

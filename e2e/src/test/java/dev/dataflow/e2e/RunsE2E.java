@@ -1,0 +1,146 @@
+package dev.dataflow.e2e;
+
+import static dev.dataflow.e2e.Cluster.apply;
+import static dev.dataflow.e2e.Cluster.awaitStatus;
+import static dev.dataflow.e2e.Cluster.awaitSuccess;
+import static dev.dataflow.e2e.Cluster.job;
+import static dev.dataflow.e2e.Cluster.sh;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dataflow.model.status.JobStatus;
+import dev.dataflow.model.status.Phase;
+import dev.dataflow.resources.Labels;
+import java.io.IOException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+/** Runs that are edited, disturbed or deleted. */
+class RunsE2E extends ClusterTest {
+    /** If held, its pods fit no node. */
+    private String counting(int rows, boolean held) {
+        return job("count", """
+                - generate: {rows: %d}
+                - keyBy: id %% 2 AS parity
+                - aggregate: count(*) AS total
+                - write: {path: %s/out, format: csv, mode: overwrite}
+                parallelism: 2
+                runner: {nodeSelector: {%s}}
+                """.formatted(rows, dir, held ? "no-such: label" : ""));
+    }
+
+    private String endless() {
+        return job("count", """
+                - generate: {rows: 1000000000000}
+                - aggregate: max(md5(id::VARCHAR))
+                - write: {path: %s/out, format: csv, mode: overwrite}
+                parallelism: 1
+                """.formatted(dir));
+    }
+
+    private List<String> output() throws IOException {
+        return Cluster.csvRows(folder.resolve("out"));
+    }
+
+    private void awaitRunning(String stage) {
+        Cluster.eventually(() -> assertThat(
+                        sh("kubectl get pods --field-selector status.phase=Running -o name -l dataflow.dev/stage="
+                                + stage))
+                .isNotEmpty());
+    }
+
+    @Test
+    void anEditOrTheAnnotationStartsANewRunAndOtherEditsDoNot() throws IOException {
+        apply(counting(10, true));
+        JobStatus waiting = awaitStatus("default", "count", status -> status.reason() != null);
+        assertThat(waiting.phase() + " " + waiting.reason()).isEqualTo("Pending Unschedulable");
+
+        apply(counting(10, false));
+        assertThat(awaitSuccess("count").run()).isEqualTo(1);
+        assertThat(output()).containsExactlyInAnyOrder("0,5", "1,5");
+
+        apply(endless());
+        awaitRunning("1");
+        apply(counting(20, false));
+        assertThat(awaitSuccess("count").run()).isEqualTo(3);
+        assertThat(output()).containsExactlyInAnyOrder("0,10", "1,10");
+
+        sh("kubectl annotate dataflowjob/count dataflow.dev/rerun=again");
+        awaitStatus("default", "count", status -> status.run() == 4 && status.phase() == Phase.SUCCEEDED);
+        assertThat(Cluster.under(Cluster.DATA.resolve(".dataflow"))).noneMatch(path -> path.contains("/run-"));
+    }
+
+    @Test
+    void aRunSurvivesTheLossOfItsOperatorAndOfAPod() throws IOException {
+        apply(job("count", """
+                - generate: {rows: 4}
+                - filter: sleep_ms(3000) IS NULL
+                - keyBy: id %% 2 AS parity
+                - aggregate: count(*) AS total
+                - write: {path: %s/out, format: csv}
+                parallelism: 2
+                """.formatted(dir)));
+        awaitRunning("1");
+        sh("kubectl delete pods -l dataflow.dev/stage=1,dataflow.dev/task=0 --wait=false");
+        sh("kubectl delete pods -l app.kubernetes.io/name=dataflow-operator");
+
+        assertThat(awaitSuccess("count").run()).isEqualTo(1);
+        assertThat(output()).containsExactlyInAnyOrder("0,2", "1,2");
+        assertThat(tasks()).containsOnlyOnce("plan/0", "1/1");
+    }
+
+    @Test
+    void aJobThatIsDeletedWhileItRunsWritesNothing() {
+        apply(endless());
+        awaitRunning("1");
+        sh("kubectl delete dataflowjob/count --timeout=3m");
+
+        assertThat(Cluster.runnerPods()).isEmpty();
+        assertThat(Cluster.under(folder)).isEmpty();
+    }
+
+    @Test
+    void aJobWhoseClaimIsMissingSaysSoAndCanBeDeleted() {
+        apply(job("count", "- generate: {rows: 1}\n- take: 1\nvolume: {claimName: absent}"));
+
+        assertThat(awaitStatus("default", "count", status -> status.reason() != null)
+                        .message())
+                .contains("no PersistentVolumeClaim absent");
+        assertThat(Cluster.tryApply(job("count", "- generate: {rows: 1}\n- take: 1"))
+                        .text())
+                .contains("volume cannot change");
+    }
+
+    @Test
+    void theRunnersSettingsReachItsPodAndItsVolumesCanBeRead() {
+        apply("{apiVersion: v1, kind: ConfigMap, metadata: {name: lookup}, data: {codes.csv: \"code\\nNO\\n\"}}");
+        apply(job("count", """
+                - {read: {path: /lookup/codes.csv}, resources: {limits: {memory: 1Gi, cpu: 1}}}
+                - take: 1
+                runner:
+                  labels: {team: data, dataflow.dev/job: forged}
+                  env: [{name: CODES, valueFrom: {configMapKeyRef: {name: lookup, key: codes.csv}}}]
+                  volumes: [{name: lookup, configMap: {name: lookup}}]
+                  volumeMounts: [{name: lookup, mountPath: /lookup}]
+                  runAsUser: 65532
+                """));
+
+        assertThat(awaitSuccess("count").results().get(0).rows()).containsExactly(List.of("NO"));
+        assertThat(pods.values()).allSatisfy(pod -> {
+            assertThat(pod.getMetadata().getLabels())
+                    .containsEntry("team", "data")
+                    .containsEntry(Labels.JOB, "count");
+            assertThat(pod.getSpec().getContainers().get(0).getEnv().get(0).getName())
+                    .isEqualTo("CODES");
+        });
+        assertThat(pods.values())
+                .map(pod -> pod.getSpec()
+                        .getContainers()
+                        .get(0)
+                        .getResources()
+                        .getLimits()
+                        .get("memory")
+                        .toString())
+                .containsExactlyInAnyOrder("2Gi", "1Gi", "2Gi", "2Gi");
+        sh("kubectl delete configmap lookup");
+    }
+}
