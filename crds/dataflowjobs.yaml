@@ -702,6 +702,9 @@ spec:
                 enum:
                 - "Stages"
                 type: "string"
+              fingerprint:
+                description: "A digest of all that starts a new run when it changes."
+                type: "string"
               message:
                 description: "Why the job waits or failed, and what to do about it."
                 type: "string"

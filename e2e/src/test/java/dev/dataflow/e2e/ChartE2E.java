@@ -9,9 +9,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.dataflow.model.status.Phase;
 import dev.dataflow.resources.Labels;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Locale;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -76,25 +79,23 @@ class ChartE2E extends ClusterTest {
     }
 
     @Test
-    void anUpgradeRestoresTheCrdAndCanKeepDataOutOfStatuses() {
-        String description = "/spec/versions/0/schema/openAPIV3Schema/description";
-        sh(
-                "kubectl patch crd dataflowjobs.dataflow.dev --field-manager=helm --type=json -p [{\"op\":\"replace\",\"path\":\""
-                        + description + "\",\"value\":\"outdated\"}]");
-        String upgrade = "helm upgrade dataflow " + CHART + " --wait --reuse-values --set dataInStatus=";
-        sh(upgrade + "false");
+    void anUpgradeChangesTheCrdAndCanKeepDataOutOfStatuses(@TempDir Path next) throws IOException {
+        sh("cp -r " + CHART + "/. " + next);
+        Path crd = next.resolve("files/dataflowjobs.yaml");
+        Files.writeString(crd, Files.readString(crd).replace("A data pipeline,", "The next version's pipeline,"));
+        sh("helm upgrade dataflow " + next + " --wait --reuse-values --set dataInStatus=false");
         try {
             apply(job("rows", "- generate: {rows: 1}\n- map: \"'sec' || 'ret'\"\n- take: 1"));
             apply(job("error", "- generate: {rows: 1}\n- map: \"('sec' || 'ret' || id)::INT\"\n- take: 1"));
 
-            assertThat(sh("kubectl get crd dataflowjobs.dataflow.dev -o yaml")).doesNotContain("outdated");
+            assertThat(sh("kubectl get crd dataflowjobs.dataflow.dev -o yaml")).contains("The next version's pipeline");
             assertThat(Cluster.awaitSuccess("rows").results()).isNull();
             assertThat(Cluster.awaitEnd("error").message())
                     .startsWith("step map-2: ")
                     .doesNotContain("secret");
             assertThat(sh("kubectl logs -l dataflow.dev/job=error")).contains("secret0");
         } finally {
-            sh(upgrade + "true");
+            sh("helm upgrade dataflow " + CHART + " --wait --reuse-values --set dataInStatus=true");
         }
     }
 

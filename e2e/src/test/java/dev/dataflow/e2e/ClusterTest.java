@@ -66,6 +66,7 @@ abstract class ClusterTest {
     @AfterEach
     void deletingTheJobsLeavesNothing() {
         informer.close();
+        Cluster.sh("kubectl rollout status deployment/dataflow-operator --timeout=3m");
         Cluster.sh("kubectl delete dataflowjobs --all --all-namespaces --timeout=3m");
 
         assertThat(Cluster.under(Cluster.DATA.resolve(".dataflow"))).isEmpty();

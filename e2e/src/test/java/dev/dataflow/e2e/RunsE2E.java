@@ -64,6 +64,8 @@ class RunsE2E extends ClusterTest {
         assertThat(awaitSuccess("count").run()).isEqualTo(3);
         assertThat(output()).containsExactlyInAnyOrder("0,10", "1,10");
 
+        // Even without its ledger, the job goes on to the next run, and does not report the last one's outcome again.
+        sh("kubectl delete configmaps -l dataflow.dev/job=count");
         sh("kubectl annotate dataflowjob/count dataflow.dev/rerun=again");
         awaitStatus("default", "count", status -> status.run() == 4 && status.phase() == Phase.SUCCEEDED);
         assertThat(Cluster.under(Cluster.DATA.resolve(".dataflow"))).noneMatch(path -> path.contains("/run-"));

@@ -23,13 +23,21 @@ import java.util.concurrent.CompletableFuture;
 
 /** A runner's pod: one attempt, from the assignment in its environment to its termination message. */
 public final class Main {
+    private final Volume volume = new Volume();
+    private final Path data;
+    private final Assignment assignment;
+    private final Scratch scratch;
     private final StringBuilder log = new StringBuilder();
 
-    Main() {}
+    Main(Path data, String assignmentJson) {
+        this.data = data;
+        this.assignment = Json.read(assignmentJson, Assignment.class);
+        this.scratch = new Scratch(data, assignment.job(), assignment.run());
+    }
 
     public static void main(String[] args) {
         Database.preload();
-        Report report = new Main().run(Path.of(Assignment.DATA_MOUNT), Path.of("/dev/termination-log"), assignment());
+        Report report = new Main(Path.of(Assignment.DATA_MOUNT), assignment()).run(Path.of("/dev/termination-log"));
         System.exit(report instanceof Report.Failed ? 1 : 0);
     }
 
@@ -41,12 +49,10 @@ public final class Main {
         return json.toString();
     }
 
-    Report run(Path data, Path terminationLog, String assignmentJson) {
-        Assignment assignment = Json.read(assignmentJson, Assignment.class);
+    Report run(Path terminationLog) {
         Budget budget = Budget.share(1, Path.of(System.getProperty("java.io.tmpdir"), "spill"));
         Runnable onFirstQuery = () ->
                 say("first query after " + ManagementFactory.getRuntimeMXBean().getUptime() + " ms");
-        Volume volume = new Volume();
         Attempt attempt = new Attempt(new Host(data, data, volume, budget, onFirstQuery), assignment);
         CompletableFuture<Report> delivered = CompletableFuture.supplyAsync(
                 () -> {
@@ -55,7 +61,7 @@ public final class Main {
                             report instanceof Report.Failed failed
                                     ? "failed: " + failed.failure().message()
                                     : "done");
-                    keepLog(new Scratch(data, assignment.job(), assignment.run()), assignment.attempt(), volume);
+                    sayPeakMemory();
                     deliver(ReportWire.of(report), terminationLog);
                     return report;
                 },
@@ -74,21 +80,11 @@ public final class Main {
         }
     }
 
-    /** Copies the log to the volume, where it outlives the pod, unless the job's folder is gone. */
-    private void keepLog(Scratch scratch, String attempt, Volume volume) {
-        try {
-            volume.read(Path.of("/proc/self/status"))
-                    .lines()
-                    .filter(line -> line.startsWith("VmHWM"))
-                    .forEach(line -> say("peak memory " + Long.parseLong(line.replaceAll("\\D", "")) / 1024 + " MiB"));
-            if (volume.exists(scratch.jobFolder())) {
-                Path file = scratch.log(attempt);
-                volume.createFolders(scratch.jobFolder(), requireNonNull(file.getParent()));
-                volume.write(file, log.toString());
-            }
-        } catch (UncheckedIOException e) {
-            say("the log could not be kept: " + e.getMessage());
-        }
+    private void sayPeakMemory() {
+        volume.read(Path.of("/proc/self/status"))
+                .lines()
+                .filter(line -> line.startsWith("VmHWM"))
+                .forEach(line -> say("peak memory " + Long.parseLong(line.replaceAll("\\D", "")) / 1024 + " MiB"));
     }
 
     private void trace(Throwable error) {
@@ -97,8 +93,18 @@ public final class Main {
         say(trace.toString());
     }
 
+    /** Prints a line, and keeps the log so far on the volume, where it outlives the pod and even a kill. */
     private void say(String line) {
-        log.append(line).append('\n');
         System.out.println(line);
+        log.append(line).append('\n');
+        try {
+            if (volume.exists(scratch.jobFolder())) {
+                Path file = scratch.log(assignment.attempt());
+                volume.createFolders(scratch.jobFolder(), requireNonNull(file.getParent()));
+                Files.writeString(file, log);
+            }
+        } catch (IOException | UncheckedIOException e) {
+            System.out.println("the log could not be kept: " + e.getMessage());
+        }
     }
 }

@@ -60,8 +60,7 @@ public final class Rehearsal {
                 steps.clear();
             }
         }
-        rehearsal.run++;
-        rehearsal.attempt(new Assignment.Cleanup(true));
+        rehearsal.attempt(new Assignment.Cleanup(rehearsal.run, true));
     }
 
     /** Runs a pipeline without forks, with each of its operators as a stage of one task. */
@@ -93,7 +92,7 @@ public final class Rehearsal {
 
     private Report attempt(Assignment.Work work) {
         Assignment assignment = new Assignment(Assignment.VERSION, "rehearsal", run, "attempt", List.of(), work);
-        Report report = new Main().run(data, data.resolve("termination-log"), Json.write(assignment));
+        Report report = new Main(data, Json.write(assignment)).run(data.resolve("termination-log"));
         if (report instanceof Report.Failed failed) {
             throw new DataflowException(failed.failure());
         }

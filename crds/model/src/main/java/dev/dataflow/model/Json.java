@@ -1,13 +1,12 @@
 package dev.dataflow.model;
 
-import static java.util.Objects.requireNonNull;
-
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import java.util.Optional;
 
 /** The one JSON mapping of stored and exchanged records. Unknown fields are errors. */
 public final class Json {
@@ -35,7 +34,8 @@ public final class Json {
      */
     public static <T> T read(String json, Class<T> type) {
         try {
-            return requireNonNull(MAPPER.readValue(json, type));
+            return Optional.ofNullable(MAPPER.readValue(json, type))
+                    .orElseThrow(() -> new IllegalArgumentException("null is not a " + type.getSimpleName()));
         } catch (JsonProcessingException e) {
             throw new IllegalArgumentException("not a " + type.getSimpleName() + ": " + e.getOriginalMessage(), e);
         }

@@ -122,7 +122,7 @@ class FaultSimulationTest {
     private void damageAnExchangeFile() throws IOException {
         List<String> files = new Cli(folder)
                 .files().stream()
-                        .filter(name -> name.matches(".*/stage-\\d+/\\d+/\\d+/link-.*")
+                        .filter(name -> name.matches(".*/stage-\\d+/.*(link-.*|record.json)")
                                 && Files.isRegularFile(folder.resolve(name)))
                         .toList();
         if (!files.isEmpty()) {

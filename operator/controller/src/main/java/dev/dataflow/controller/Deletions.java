@@ -4,6 +4,8 @@ import dev.dataflow.core.schedule.Decision;
 import dev.dataflow.core.schedule.Ledger;
 import dev.dataflow.core.schedule.Observation;
 import dev.dataflow.core.schedule.Scheduler;
+import dev.dataflow.core.schedule.StageLedger;
+import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.resources.DataflowJob;
 import java.time.Duration;
 import java.time.Instant;
@@ -33,28 +35,48 @@ final class Deletions {
 
     /** Takes the next step, and says whether the job may go now. */
     boolean advance(DataflowJob job, Supplier<Ledger.Run> lastRun, JobPods pods, Instant now) {
+        boolean done;
+        try {
+            done = step(job, lastRun, pods, now);
+        } catch (RuntimeException e) {
+            if (now.isBefore(
+                    Instant.parse(job.getMetadata().getDeletionTimestamp()).plus(TO_FINISH))) {
+                throw e;
+            }
+            done = giveUp(job, String.valueOf(e.getMessage()));
+        }
+        if (done) {
+            ledgers.remove(job.getMetadata().getUid());
+        }
+        return done;
+    }
+
+    private boolean step(DataflowJob job, Supplier<Ledger.Run> lastRun, JobPods pods, Instant now) {
         String uid = job.getMetadata().getUid();
         List<Observation> observations = pods.withoutOverdue(now).observe();
         Ledger ledger = ledgers.computeIfAbsent(uid, absent -> Scheduler.deleted(lastRun.get(), now));
-        Decision decision = Scheduler.cleanUp(settings.jobOf(job.getSpec()), ledger, observations, now);
+        boolean zombies = observations.size() < pods.size();
+        Decision decision = Scheduler.cleanUp(settings.jobOf(job.getSpec()), ledger, observations, zombies, now);
         ledgers.put(uid, decision.ledger());
-        Observation.Obstacle obstacle = pods.launch(decision.launches(), ledger.run());
         pods.remove(decision.removals());
         events.emit(job, decision.transitions());
-
-        boolean running = observations.stream().anyMatch(pod -> pod.state() instanceof Observation.Running);
-        Instant deadline = Instant.ofEpochMilli(ledger.run().startTime()).plus(running ? TO_FINISH : TO_START);
-        boolean hopeless = now.isAfter(deadline) || (obstacle != null && JobPods.isForGood(obstacle));
-        if (hopeless) {
+        if (decision.ledger().atRest()) {
+            return observations.isEmpty();
+        }
+        StageLedger cleanup = decision.ledger().stages().get(TaskId.CLEANUP.stage());
+        boolean hasRun = (cleanup != null && cleanup.totals().failedAttempts() > 0)
+                || observations.stream().anyMatch(pod -> pod.state() instanceof Observation.Running);
+        if (now.isAfter(Instant.ofEpochMilli(ledger.run().startTime()).plus(hasRun ? TO_FINISH : TO_START))) {
             pods.remove(observations.stream().map(Observation::execution).toList());
-            String left = "no cleanup pod could finish; " + ".dataflow/" + uid + " may be left on the claim "
-                    + ledger.run().claim();
-            events.emit(job, List.of(new Decision.Transition(true, "CleanupSkipped", left)));
+            return giveUp(job, "no cleanup pod finished in time");
         }
-        boolean done = hopeless || (decision.ledger().atRest() && observations.isEmpty());
-        if (done) {
-            ledgers.remove(uid);
-        }
-        return done;
+        Observation.Obstacle obstacle = pods.launch(decision.launches(), ledger.run());
+        return obstacle != null && JobPods.isForGood(obstacle) && giveUp(job, obstacle.message());
+    }
+
+    private boolean giveUp(DataflowJob job, String why) {
+        String left = ".dataflow/" + job.getMetadata().getUid() + " may be left on the volume: " + why;
+        events.emit(job, List.of(new Decision.Transition(true, "CleanupSkipped", left)));
+        return true;
     }
 }

@@ -1,5 +1,7 @@
 package dev.dataflow.controller;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dataflow.core.executiongraph.Execution;
 import dev.dataflow.core.schedule.Decision;
 import dev.dataflow.core.schedule.Ledger;
@@ -23,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 /** One job's pods, during one reconciliation. */
 final class JobPods {
     private static final String NO_CLAIM = "ClaimNotFound";
+    private static final String NO_QUOTA = "QuotaExceeded";
     private static final String NO_NAMESPACE = "NamespaceTerminating";
 
     /** How long past its grace period a deleted pod is still waited for. One on a lost node never goes. */
@@ -56,6 +59,10 @@ final class JobPods {
                                 .plus(OVERDUE)))
                 .toList();
         return new JobPods(client, settings, job, others);
+    }
+
+    int size() {
+        return pods.size();
     }
 
     List<Observation> observe() {
@@ -96,6 +103,15 @@ final class JobPods {
         for (Decision.Launch launch : launches) {
             Observation.Obstacle obstacle = create(template, launch);
             if (obstacle != null) {
+                if (obstacle.reason().equals(NO_QUOTA)) {
+                    // The failed pods that are kept for their logs count against it too.
+                    remove(pods.keySet().stream()
+                            .filter(kept -> "Failed"
+                                    .equals(requireNonNull(pods.get(kept))
+                                            .getStatus()
+                                            .getPhase()))
+                            .toList());
+                }
                 return obstacle;
             }
         }
@@ -117,7 +133,7 @@ final class JobPods {
                 // Our own, which the cache has not seen yet.
                 return null;
             }
-            String reason = message.contains("quota") ? "QuotaExceeded" : "PodRefused";
+            String reason = message.contains("quota") ? NO_QUOTA : "PodRefused";
             return new Observation.Obstacle(message.contains("being terminated") ? NO_NAMESPACE : reason, message);
         }
     }

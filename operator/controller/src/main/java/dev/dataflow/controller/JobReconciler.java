@@ -1,24 +1,29 @@
 package dev.dataflow.controller;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dataflow.core.schedule.Decision;
 import dev.dataflow.core.schedule.Ledger;
 import dev.dataflow.core.schedule.Observation;
 import dev.dataflow.core.schedule.Runs;
 import dev.dataflow.core.schedule.Scheduler;
 import dev.dataflow.core.status.StatusView;
+import dev.dataflow.model.Json;
 import dev.dataflow.model.spec.JobSpec;
 import dev.dataflow.model.status.JobStatus;
+import dev.dataflow.model.status.Phase;
 import dev.dataflow.resources.DataflowJob;
 import dev.dataflow.resources.Labels;
 import io.fabric8.kubernetes.api.model.ObjectMeta;
 import io.fabric8.kubernetes.api.model.ObjectMetaBuilder;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.KubernetesClient;
+import io.fabric8.kubernetes.client.KubernetesClientException;
 import io.javaoperatorsdk.operator.api.config.informer.InformerEventSourceConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
+import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
@@ -105,6 +110,24 @@ final class JobReconciler implements Reconciler<DataflowJob>, Cleaner<DataflowJo
                 wakeAt != null && wakeAt.isBefore(now.plus(wait)) ? Duration.between(now, wakeAt) : wait);
     }
 
+    /** An error of the API server, such as a quota of ConfigMaps, is retried for ever, so the user must see it. */
+    @Override
+    public ErrorStatusUpdateControl<DataflowJob> updateErrorStatus(
+            DataflowJob job, Context<DataflowJob> context, Exception error) {
+        JobStatus before = job.getStatus();
+        if (job.isMarkedForDeletion()
+                || !(error instanceof KubernetesClientException refused)
+                || refused.getStatus() == null) {
+            return ErrorStatusUpdateControl.noStatusUpdate();
+        }
+        ObjectNode status = Json.MAPPER
+                .<ObjectNode>valueToTree(before)
+                .put("reason", "ApiError")
+                .put("message", refused.getStatus().getMessage());
+        status.putIfAbsent("phase", Json.MAPPER.valueToTree(Phase.PENDING));
+        return ErrorStatusUpdateControl.patchStatus(withOnly(Json.MAPPER.convertValue(status, JobStatus.class), job));
+    }
+
     @Override
     public DeleteControl cleanup(DataflowJob job, Context<DataflowJob> context) {
         Instant now = clock.instant();
@@ -136,7 +159,7 @@ final class JobReconciler implements Reconciler<DataflowJob>, Cleaner<DataflowJo
             JobStatus status = job.getStatus();
             int number = 1;
             if (status != null && status.run() != null) {
-                boolean edited = !job.getMetadata().getGeneration().equals(status.observedGeneration());
+                boolean edited = !fingerprint(job).equals(status.fingerprint());
                 number = status.run() + (edited ? 1 : 0);
             }
             JobSpec spec = job.getSpec();

@@ -25,6 +25,8 @@ import java.util.function.Supplier;
 final class PodStates {
     private static final Set<String> STARTING = Set.of("ContainerCreating", "PodInitializing");
 
+    private static final Set<String> KUBELETS_REASONS = Set.of("StartError", "ContainerStatusUnknown", "OOMKilled");
+
     private PodStates() {}
 
     /**
@@ -66,7 +68,8 @@ final class PodStates {
             } catch (KubernetesClientException e) {
                 return failed(FailureCode.POD_LOST, "the log of " + name + " cannot be read: " + e.getMessage());
             } catch (IllegalArgumentException e) {
-                if (!isLost(pod) && !"StartError".equals(end.getReason())) {
+                // The kubelet writes its own messages here too.
+                if (!isLost(pod) && !KUBELETS_REASONS.contains(String.valueOf(end.getReason()))) {
                     return failed(
                             FailureCode.RUNNER_CRASHED,
                             name + " left no readable report; is its image of the operator's version?");

@@ -39,6 +39,7 @@ class PodStatesTest {
             PodLost          | deletionTimestamp: now | phase: Running | terminated: {exitCode: 137}
             PodLost          | '' | phase: Failed, reason: Evicted | ''
             PodLost          | '' | conditions: [{type: DisruptionTarget, status: "True"}] | terminated: {exitCode: 137}
+            PodLost          | '' | phase: Running | terminated: {exitCode: 137, reason: ContainerStatusUnknown, message: gone}
             OutOfMemory      | '' | phase: Running | terminated: {exitCode: 137, reason: OOMKilled}
             RunnerCrashed    | '' | phase: Running | terminated: {exitCode: 137, reason: Error}
             RunnerCrashed    | '' | phase: Succeeded | terminated: {exitCode: 0}

@@ -28,8 +28,13 @@ import java.util.stream.IntStream;
 public record StageIndex(List<Manifest> tasks, Map<Integer, String> lineage) {
     public static StageIndex of(StageOutput stage, Scratch scratch, Commits commits) {
         Path name = scratch.index(stage.stage(), stage.newestGeneration());
-        return commits.find(name, StageIndex.class)
-                .orElseGet(() -> commits.commit(name, build(stage, scratch, commits), StageIndex.class));
+        try {
+            return commits.find(name, StageIndex.class)
+                    .orElseGet(() -> commits.commit(name, build(stage, scratch, commits), StageIndex.class));
+        } catch (UncheckedIOException damaged) {
+            // It is only a copy of the manifests.
+            return build(stage, scratch, commits);
+        }
     }
 
     /** Whether every task of a stage has committed. It only lists folders, from the run's downwards. */
@@ -51,17 +56,25 @@ public record StageIndex(List<Manifest> tasks, Map<Integer, String> lineage) {
     private static StageIndex build(StageOutput stage, Scratch scratch, Commits commits) {
         List<Manifest> tasks = new ArrayList<>();
         for (int task = 0; task < stage.tasks(); task++) {
-            try {
-                tasks.add(commits.read(scratch.task(stage.stage(), stage.generation(task), task), Manifest.class));
-            } catch (UncheckedIOException e) {
-                throw new DataflowException(lost(new TaskId(stage.stage(), task), "its manifest cannot be read"));
-            }
+            tasks.add(manifest(
+                    new TaskId(stage.stage(), task),
+                    scratch.task(stage.stage(), stage.generation(task), task),
+                    commits));
         }
         Map<Integer, String> lineage =
                 merge(tasks.stream().map(Manifest::lineage).toList());
         lineage.put(
                 stage.stage(), Digest.of(tasks.stream().map(Manifest::commit).collect(joining(","))));
         return new StageIndex(tasks, lineage);
+    }
+
+    /** Reads a manifest that is known to be committed. */
+    public static Manifest manifest(TaskId task, Path name, Commits commits) {
+        try {
+            return commits.read(name, Manifest.class);
+        } catch (UncheckedIOException e) {
+            throw new DataflowException(lost(task, "its manifest cannot be read"));
+        }
     }
 
     /** Puts lineages together, and refuses rows that were computed from two different outputs of one stage. */

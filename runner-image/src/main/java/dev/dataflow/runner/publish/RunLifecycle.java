@@ -9,13 +9,16 @@ import dev.dataflow.runner.commit.Manifest;
 import dev.dataflow.runner.commit.StageIndex;
 import dev.dataflow.runner.sink.SinkTarget;
 import dev.dataflow.runner.volume.Scratch;
+import dev.dataflow.runner.volume.StorageFailures;
 import dev.dataflow.runner.volume.Volume;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /** Opens a run's folders, and brings a run to its outcome. */
 public final class RunLifecycle {
@@ -102,26 +105,49 @@ public final class RunLifecycle {
         return withRows.isEmpty() ? files.subList(0, 1) : withRows;
     }
 
-    /** Ends every earlier run of the job: one that has decided to publish is completed, and no other ever will. */
-    public void settleEarlierRuns() {
-        if (scratch.run() > 1) {
+    /** Ends the job's runs up to this one: one that has decided to publish is completed, and no other ever will. */
+    public void settleRuns(int last) {
+        if (last > 0) {
             volume.createFolders(scratch.root(), scratch.jobFolder());
         }
         Set<String> present = Set.copyOf(volume.list(scratch.jobFolder()));
-        for (int run = 1; run < scratch.run(); run++) {
-            Scratch earlier = scratch.ofRun(run);
-            if (!present.contains(earlier.outcome().getFileName().toString())
-                    || present.contains(earlier.runFolder().getFileName().toString())) {
-                new RunLifecycle(volume, earlier)
-                        .conclude(commits.commit(earlier.decision(), Verdict.abort(), Verdict.class));
+        for (int run = 1; run <= last; run++) {
+            Scratch other = scratch.ofRun(run);
+            if (!present.contains(other.outcome().getFileName().toString())
+                    || present.contains(other.runFolder().getFileName().toString())) {
+                new RunLifecycle(volume, other).settle();
             }
         }
     }
 
+    private void settle() {
+        Supplier<Verdict> abort = () -> commits.commit(scratch.decision(), Verdict.abort(), Verdict.class);
+        Verdict verdict;
+        try {
+            verdict = abort.get();
+        } catch (UncheckedIOException e) {
+            // The run may have filled the volume. Unless it is publishing, its files are the room that this needs.
+            verdict = commits.find(scratch.decision(), Verdict.class).orElseGet(() -> {
+                removeScratch();
+                return abort.get();
+            });
+        }
+        conclude(verdict);
+    }
+
     private Report conclude(Verdict decision) {
-        Report outcome = outcome().orElseGet(() -> commits.commit(scratch.outcome(), carryOut(decision), Report.class));
-        removeScratch();
-        return outcome;
+        try {
+            Report outcome =
+                    outcome().orElseGet(() -> commits.commit(scratch.outcome(), carryOut(decision), Report.class));
+            removeScratch();
+            return outcome;
+        } catch (UncheckedIOException e) {
+            // Whatever the cause, it must be retried: the job cannot fail with its sinks half replaced.
+            throw new DataflowException(
+                    FailureCode.PUBLISHING_STALLED,
+                    StorageFailures.of(e).detail()
+                            + "; what has begun is completed by a retry, the job's next run, or its deletion");
+        }
     }
 
     private Report carryOut(Verdict decision) {

@@ -108,18 +108,19 @@ public final class Attempt {
                             .report());
         }
         if (work instanceof Assignment.Cleanup cleanup) {
-            run.settleEarlierRuns();
-            if (cleanup.jobDeleted()) {
+            run.settleRuns(cleanup.lastRun());
+            Optional<Report> outcome = run.outcome().filter(Report.Published.class::isInstance);
+            if (cleanup.removeAll()) {
                 host.volume().removeTree(scratch.jobFolder());
             }
-            return new Report.Cleaned();
+            return outcome.orElse(new Report.Cleaned());
         }
         return outcome()
                 .orElseGet(() -> work instanceof Assignment.Plan plan ? plan(plan) : finish((Assignment.Finish) work));
     }
 
     private Report plan(Assignment.Plan plan) {
-        run.settleEarlierRuns();
+        run.settleRuns(assignment.run() - 1);
         run.open();
         Program program = commits.find(scratch.program(), Program.class)
                 .orElseGet(() -> commits.commit(scratch.program(), analyse(plan), Program.class));

@@ -61,10 +61,11 @@ final class StageTask {
     Manifest run() {
         Path name =
                 scratch.task(work.task().stage(), work.generation(), work.task().index());
-        return commits.find(name, Manifest.class).orElseGet(() -> {
-            Path attempt = commits.begin(volume.createFolders(scratch.runFolder(), requireNonNull(name.getParent())));
-            return commits.commit(attempt, name, compute(attempt), Manifest.class);
-        });
+        if (volume.exists(name)) {
+            return StageIndex.manifest(work.task(), name, commits);
+        }
+        Path attempt = commits.begin(volume.createFolders(scratch.runFolder(), requireNonNull(name.getParent())));
+        return commits.commit(attempt, name, compute(attempt), Manifest.class);
     }
 
     private Manifest compute(Path attempt) {

@@ -14,6 +14,7 @@ import dev.dataflow.runner.sink.SinkTarget;
 import dev.dataflow.runner.volume.Scratch;
 import dev.dataflow.runner.volume.Volume;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -69,7 +70,7 @@ class PublishingTest {
         }
 
         void abort(Volume volume) {
-            new RunLifecycle(volume, scratch.ofRun(2)).settleEarlierRuns();
+            new RunLifecycle(volume, scratch).settleRuns(1);
         }
 
         Map<String, String> output() {
@@ -141,6 +142,25 @@ class PublishingTest {
             assertThat(refused).hasMessageContaining("already holds data");
             return false;
         }
+    }
+
+    @Test
+    void aRunThatFilledTheVolumeCanStillBeAborted() throws IOException {
+        Run run = new Run("job", Write.Mode.CREATE, "a");
+        Path staged = run.sinks.get(0).staging(run.scratch).resolve("part-0");
+        run.abort(new Volume() {
+            @Override
+            protected <T> T perform(Action<T> action) {
+                T result = super.perform(action);
+                if (result instanceof Path written && written.endsWith("record.json") && Files.exists(staged)) {
+                    throw new UncheckedIOException(new IOException("No space left on device"));
+                }
+                return result;
+            }
+        });
+
+        assertThat(run.scratch.runFolder()).doesNotExist();
+        assertThat(run.finish(VOLUME)).isInstanceOf(Report.Failed.class);
     }
 
     @Test

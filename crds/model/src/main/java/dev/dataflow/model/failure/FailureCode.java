@@ -14,6 +14,7 @@ public enum FailureCode {
 
     RUN_ABORTED("RunAborted", FailureClass.USER),
     STORAGE_ERROR("StorageError", FailureClass.INFRASTRUCTURE),
+    PUBLISHING_STALLED("PublishingStalled", FailureClass.INFRASTRUCTURE),
     POD_LOST("PodLost", FailureClass.INFRASTRUCTURE),
     OUT_OF_MEMORY("OutOfMemory", FailureClass.MEMORY),
     EXCHANGE_LOST("ExchangeLost", FailureClass.LOST_INPUT),

@@ -68,9 +68,10 @@ public record Assignment(int version, String job, int run, String attempt, List<
     public record Finish(List<StageOutput> stages) implements Work {}
 
     /**
-     * Settles the job's earlier runs: one that began to publish is completed, and no other ever will.
+     * Settles runs of the job: one that began to publish is completed, and no other ever will.
      *
-     * @param jobDeleted whether to remove the job's outcomes and logs too
+     * @param lastRun the last of them, whose outcome is reported if it has published
+     * @param removeAll whether to remove the job's decisions, outcomes and logs too
      */
-    public record Cleanup(boolean jobDeleted) implements Work {}
+    public record Cleanup(int lastRun, boolean removeAll) implements Work {}
 }

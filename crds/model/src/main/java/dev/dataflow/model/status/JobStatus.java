@@ -30,6 +30,9 @@ public record JobStatus(
         @Nullable
         Integer run,
 
+        @JsonPropertyDescription("A digest of all that starts a new run when it changes.") @Nullable
+        String fingerprint,
+
         @JsonPropertyDescription("How the run's tasks are scheduled.")
         JobSpec.@Nullable ExecutionMode execution,
 

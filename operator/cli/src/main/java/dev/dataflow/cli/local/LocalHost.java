@@ -112,17 +112,15 @@ public final class LocalHost {
     /** An attempt at a task of the run, which shares the machine's memory with others. */
     Attempt attempt(Assignment.Work work, int sharing) {
         List<String> mounts = paths.mounts().stream().map(Path::toString).toList();
-        // A cleanup settles the runs before its own.
-        int run = work instanceof Assignment.Cleanup ? 2 : 1;
         return new Attempt(
                 new Host(paths.root(), scratchRoot, VOLUME, Budget.share(sharing, spillFolder()), () -> {}),
-                new Assignment(Assignment.VERSION, job, run, job, mounts, work));
+                new Assignment(Assignment.VERSION, job, 1, job, mounts, work));
     }
 
     void cleanUp() {
         Path folder = scratchRoot.resolve(Scratch.FOLDER);
         try (lock) {
-            if (attempt(new Assignment.Cleanup(true), 1).run(bug -> bug.printStackTrace(err))
+            if (attempt(new Assignment.Cleanup(1, true), 1).run(bug -> bug.printStackTrace(err))
                     instanceof Report.Failed failed) {
                 err.println("warning: " + folder.resolve(job) + " is left for the next run to settle: "
                         + failed.failure().message());

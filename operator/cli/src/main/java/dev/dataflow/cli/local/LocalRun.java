@@ -63,8 +63,8 @@ public final class LocalRun implements AutoCloseable {
             decision.removals().forEach(this::remove);
             decision.launches().forEach(this::launch);
             listener.update(new StatusView(ledger, observe(), null).render(1, now), decision.transitions());
-            if (ledger.ending() != null) {
-                return ledger.ending();
+            if (ledger.atRest()) {
+                return requireNonNull(ledger.ending());
             }
             wait(REDRAW_MILLIS);
         }

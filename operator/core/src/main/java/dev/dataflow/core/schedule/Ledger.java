@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param outline the plan task's, once it has reported
  * @param stages by id; the run's own tasks are here too, under the ids of {@link TaskId}
- * @param unsettled whether an earlier run was cut off, and no task of this one has dealt with it yet
+ * @param unsettled whether a cleanup task must run first: for an earlier run that was cut off while it might have been publishing or, once there is an ending, for this one
  */
 public record Ledger(
         int version,

@@ -34,9 +34,17 @@ final class Recorder {
     }
 
     void recordCleanup(Execution execution, Report report) {
-        if (report instanceof Report.Cleaned || !retry(execution, failureIn(report))) {
-            state.settled();
+        if (report instanceof Report.Published published && published.results() != null) {
+            if (state.hasEnded()) {
+                succeed(published);
+            }
+        } else if (!(report instanceof Report.Cleaned)) {
+            if (retry(execution, failureIn(report))) {
+                return;
+            }
+            state.note(true, "CleanupFailed", failureIn(report).message());
         }
+        state.settled();
     }
 
     void record(Execution execution, Report report, RunGraph graph) {
@@ -77,7 +85,6 @@ final class Recorder {
         CompiledPlan plan = graph.compile(outline);
         committed(TaskId.PLAN, 0, 0);
         state.planned(outline);
-        state.settled();
         for (Stage stage : plan.stages()) {
             state.put(StageLedger.pending(
                     stage.id(), stage.jobVertex().steps(), stage.jobVertex().parallelism()));
@@ -101,7 +108,10 @@ final class Recorder {
                     .succeed(0, published.rows(), published.bytes(), state.now()));
         }
         committed(task, 0, 0);
-        state.settled();
+        succeed(published);
+    }
+
+    private void succeed(Report.Published published) {
         state.succeed(job.results().maxBytes() == 0 ? List.of() : published.results());
     }
 
@@ -111,8 +121,14 @@ final class Recorder {
             String tries =
                     execution.attempt() == 1 ? "" : " (" + execution.task() + ", attempt " + execution.attempt() + ")";
             state.fail(failure.withDetail(failure.detail() + tries));
+            if (execution.task().stage() <= 0 && failure.code().failureClass() != FailureClass.USER) {
+                // It may have begun to publish, or its zombie may yet.
+                state.unsettle();
+            }
         } else if (lost != null
-                && graph.parents(execution.task().stage()).contains(lost.stage())
+                && lost.stage() > 0
+                && (lost.equals(execution.task())
+                        || graph.parents(execution.task().stage()).contains(lost.stage()))
                 && lost.index() >= 0
                 && lost.index() < state.stage(lost.stage()).output().tasks()) {
             recompute(lost, failure, graph);

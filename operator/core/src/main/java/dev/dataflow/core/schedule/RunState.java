@@ -54,7 +54,7 @@ final class RunState {
     boolean awaits(Execution execution) {
         TaskId task = execution.task();
         StageLedger stage = stage(task.stage());
-        return (task.equals(TaskId.CLEANUP) ? unsettled : ending == null)
+        return (task.equals(TaskId.CLEANUP) ? unsettled : ending == null && !unsettled)
                 && stage.started()
                 && task.index() < stage.output().tasks()
                 && !stage.done().contains(task.index())
@@ -65,19 +65,32 @@ final class RunState {
         outline = reported;
     }
 
+    /** Asks for a cleanup task. */
+    void unsettle() {
+        unsettled = true;
+    }
+
     void settled() {
         unsettled = false;
+        put(stage(TaskId.CLEANUP.stage()).reset());
     }
 
     void succeed(List<Result> results) {
         ending = new Ledger.Ending(now, null, results);
-        note(false, "Succeeded", "run " + run() + " succeeded");
     }
 
     void fail(Failure failure) {
-        if (ending == null) {
-            ending = new Ledger.Ending(now, failure, List.of());
-            note(true, failure.code().reason(), failure.message());
+        ending = new Ledger.Ending(now, failure, List.of());
+    }
+
+    /** Tells of the run's end, in the decision that makes it final. */
+    void noteEnding() {
+        if (ending != null && !unsettled && !before.atRest()) {
+            Failure failure = ending.failure();
+            note(
+                    failure != null,
+                    failure == null ? "Succeeded" : failure.code().reason(),
+                    failure == null ? "run " + run() + " succeeded" : failure.message());
         }
     }
 

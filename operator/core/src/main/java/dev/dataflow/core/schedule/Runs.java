@@ -3,8 +3,10 @@ package dev.dataflow.core.schedule;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dataflow.model.Digest;
 import dev.dataflow.model.Json;
+import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.model.spec.JobSpec;
 import java.time.Instant;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** When a job gets a new run. */
@@ -27,10 +29,13 @@ public final class Runs {
     /** The ledger of the run after this one. */
     public static Ledger next(Ledger previous, String fingerprint, String image, Instant now) {
         Ledger.Run run = previous.run();
-        boolean succeeded = previous.ending() != null && previous.ending().failure() == null;
-        boolean launched = previous.stages().values().stream().anyMatch(StageLedger::started);
+        // The plan task would settle it too, but the edit may keep that from ever starting.
+        boolean publishing = previous.ending() == null
+                && Stream.of(TaskId.PLAN, TaskId.FINISH)
+                        .map(task -> previous.stages().get(task.stage()))
+                        .anyMatch(stage -> stage != null && stage.started() && !stage.complete());
         return Ledger.start(
                 new Ledger.Run(run.number() + 1, fingerprint, run.claim(), image, now.toEpochMilli()),
-                previous.unsettled() || (launched && !succeeded));
+                previous.unsettled() || publishing);
     }
 }

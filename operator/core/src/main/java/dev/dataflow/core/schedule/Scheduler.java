@@ -47,12 +47,12 @@ public final class Scheduler {
      */
     public static Decision decide(Job job, Ledger ledger, List<Observation> observations, Instant now) {
         Scheduler scheduler = new Scheduler(job, ledger, observations, now);
-        if (ledger.ending() == null) {
+        scheduler.recordCleanup();
+        if (!scheduler.state.hasEnded() && !scheduler.state.isUnsettled()) {
             scheduler.advance(ledger.outline());
         }
-        if (scheduler.state.hasEnded()) {
-            scheduler.settle(false);
-        }
+        scheduler.startCleanup(false);
+        scheduler.state.noteEnding();
         return scheduler.decision(FAILED_PODS_KEPT);
     }
 
@@ -64,12 +64,19 @@ public final class Scheduler {
                 Ledger.VERSION, after, null, Map.of(), true, new Ledger.Ending(now.toEpochMilli(), failure, List.of()));
     }
 
-    /** Removes a deleted job's attempts and, once they are gone, runs its cleanup task, until the ledger is at rest. */
-    public static Decision cleanUp(Job job, Ledger ledger, List<Observation> observations, Instant now) {
+    /**
+     * Removes a deleted job's attempts and, once they are gone, runs its cleanup task, until the ledger is at rest.
+     *
+     * @param zombies whether an attempt that is not among those seen may still run. The job's decisions are then kept,
+     *     so that it cannot publish.
+     */
+    public static Decision cleanUp(
+            Job job, Ledger ledger, List<Observation> observations, boolean zombies, Instant now) {
         Scheduler scheduler = new Scheduler(job, ledger, observations, now);
+        scheduler.recordCleanup();
         if (observations.stream()
                 .allMatch(pod -> pod.execution().run() == ledger.run().number())) {
-            scheduler.settle(true);
+            scheduler.startCleanup(!zombies);
         }
         return scheduler.decision(0);
     }
@@ -107,14 +114,20 @@ public final class Scheduler {
         }
     }
 
-    /** A run that ended before its plan task got that far still owes the earlier runs their settling. */
-    private void settle(boolean jobDeleted) {
-        forEachReport(new Recorder(job, state)::recordCleanup);
+    private void recordCleanup() {
         if (state.isUnsettled()) {
-            startMissing(
-                    TaskId.CLEANUP.stage(),
-                    () -> 1,
-                    execution -> new Decision.Launch(execution, new Assignment.Cleanup(jobDeleted), null));
+            forEachReport((execution, report) -> {
+                if (execution.task().equals(TaskId.CLEANUP)) {
+                    new Recorder(job, state).recordCleanup(execution, report);
+                }
+            });
+        }
+    }
+
+    private void startCleanup(boolean removeAll) {
+        if (state.isUnsettled()) {
+            Assignment.Work work = new Assignment.Cleanup(state.hasEnded() ? state.run() : state.run() - 1, removeAll);
+            startMissing(TaskId.CLEANUP.stage(), () -> 1, execution -> new Decision.Launch(execution, work, null));
         }
     }
 

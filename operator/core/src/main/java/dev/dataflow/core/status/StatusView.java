@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 public record StatusView(Ledger ledger, List<Observation> observations, Observation.@Nullable Obstacle obstacle) {
 
     public JobStatus render(long generation, Instant now) {
-        Ledger.Ending ending = ledger.ending();
+        Ledger.Ending ending = ending();
         Phase phase = phase();
         Observation.Obstacle why = why();
         List<StageStatus> stages = new TreeMap<>(ledger.stages())
@@ -41,6 +41,7 @@ public record StatusView(Ledger ledger, List<Observation> observations, Observat
                 conditions(phase, why, generation),
                 generation,
                 ledger.run().number(),
+                ledger.run().fingerprint(),
                 JobSpec.ExecutionMode.STAGES,
                 time(ledger.run().startTime()),
                 ending == null ? null : time(ending.time()),
@@ -51,9 +52,15 @@ public record StatusView(Ledger ledger, List<Observation> observations, Observat
                         : ending.results().stream().map(Result::withNullsAsText).toList());
     }
 
+    /** A run that failed while it might have been publishing has not ended until that is settled. */
+    private Ledger.@Nullable Ending ending() {
+        return ledger.atRest() ? ledger.ending() : null;
+    }
+
     private Phase phase() {
-        if (ledger.ending() != null) {
-            return ledger.ending().failure() == null ? Phase.SUCCEEDED : Phase.FAILED;
+        Ledger.Ending ending = ending();
+        if (ending != null) {
+            return ending.failure() == null ? Phase.SUCCEEDED : Phase.FAILED;
         }
         if (ledger.outline() != null) {
             return Phase.RUNNING;
@@ -62,8 +69,9 @@ public record StatusView(Ledger ledger, List<Observation> observations, Observat
     }
 
     private Observation.@Nullable Obstacle why() {
-        if (ledger.ending() != null) {
-            Failure failure = ledger.ending().failure();
+        Ledger.Ending ending = ending();
+        if (ending != null) {
+            Failure failure = ending.failure();
             return failure == null
                     ? null
                     : new Observation.Obstacle(failure.code().reason(), failure.message());
@@ -85,10 +93,8 @@ public record StatusView(Ledger ledger, List<Observation> observations, Observat
 
     /** Each condition changes only when a run starts or ends, so one of those is its time of transition. */
     private List<JobStatus.Condition> conditions(Phase phase, Observation.@Nullable Obstacle why, long generation) {
-        String since = time(
-                ledger.ending() == null
-                        ? ledger.run().startTime()
-                        : ledger.ending().time());
+        Ledger.Ending ending = ending();
+        String since = time(ending == null ? ledger.run().startTime() : ending.time());
         BiFunction<String, Boolean, JobStatus.Condition> condition = (type, holds) -> new JobStatus.Condition(
                 type,
                 holds ? "True" : "False",
@@ -111,10 +117,10 @@ public record StatusView(Ledger ledger, List<Observation> observations, Observat
     private StageStatus stage(StageLedger stage) {
         int id = stage.output().stage();
         StageLedger.Totals totals = stage.totals();
-        Phase unfinished = ledger.ending() == null ? Phase.RUNNING : Phase.FAILED;
+        Phase unfinished = ending() == null ? Phase.RUNNING : Phase.FAILED;
         Phase started = stage.complete() ? Phase.SUCCEEDED : unfinished;
         long running = current()
-                .filter(pod -> pod.isLive() && pod.execution().task().stage() == id && ledger.ending() == null)
+                .filter(pod -> pod.isLive() && pod.execution().task().stage() == id && ending() == null)
                 .count();
         return new StageStatus(
                 Integer.toString(id),

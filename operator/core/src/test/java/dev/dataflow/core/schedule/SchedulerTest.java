@@ -28,6 +28,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The job is a (3 tasks), hashed to b (3 tasks), hashed to out (3 tasks). */
 class SchedulerTest {
@@ -326,15 +327,29 @@ class SchedulerTest {
     }
 
     @Test
-    void aRunThatWasCutOffIsSettledEvenIfTheEditIsInvalid() {
-        planned();
-        job = new Job(spec("", "'take': 1"), 1, job.results(), false);
+    void anEditWaitsForTheSettlingOfARunThatMayBePublishing() {
+        startWithHeadStarts();
         ledger = Runs.next(ledger, "second", "image", now);
 
         assertThat(decide()).containsExactly("r2-cleanup-a1");
-        assertThat(after("r2-cleanup", new Report.Cleaned())).isEmpty();
-        assertThat(ledger.atRest()).isTrue();
-        assertThat(pods).isEmpty();
+        assertThat(work.get("r2-cleanup-a1")).isEqualTo(new Assignment.Cleanup(1, false));
+        assertThat(after("r2-cleanup", new Report.Published(0, 0, List.of()))).containsExactly("r2-plan-a1");
+        assertThat(pods).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aRunWhosePublisherKeepsCrashingEndsAsTheVolumeSays(boolean published) {
+        decide();
+        for (int attempt = 1; attempt < 4; attempt++) {
+            after("r1-plan", failure(FailureCode.RUNNER_CRASHED));
+        }
+
+        assertThat(after("r1-plan", failure(FailureCode.RUNNER_CRASHED))).containsExactly("r1-cleanup-a1");
+        assertThat(work.get("r1-cleanup-a1")).isEqualTo(new Assignment.Cleanup(1, false));
+        assertThat(status().phase().isFinal()).isFalse();
+        after("r1-cleanup", published ? new Report.Published(0, 0, List.of()) : new Report.Cleaned());
+        assertThat(status().phase()).isEqualTo(published ? Phase.SUCCEEDED : Phase.FAILED);
     }
 
     @Test
@@ -342,9 +357,11 @@ class SchedulerTest {
         planned();
         ledger = Scheduler.deleted(ledger.run(), now);
 
-        assertThat(act(Scheduler.cleanUp(job, ledger, observations(), now))).isEmpty();
-        assertThat(act(Scheduler.cleanUp(job, ledger, observations(), now))).containsExactly("r2-cleanup-a1");
-        assertThat(work.get("r2-cleanup-a1")).isEqualTo(new Assignment.Cleanup(true));
+        assertThat(act(Scheduler.cleanUp(job, ledger, observations(), false, now)))
+                .isEmpty();
+        assertThat(act(Scheduler.cleanUp(job, ledger, observations(), false, now)))
+                .containsExactly("r2-cleanup-a1");
+        assertThat(work.get("r2-cleanup-a1")).isEqualTo(new Assignment.Cleanup(2, true));
     }
 
     @Test

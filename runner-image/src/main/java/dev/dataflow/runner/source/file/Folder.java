@@ -56,7 +56,8 @@ public record Folder(String path, String shown, String encoding) {
 
     public void requireUnchanged(InputFile file) {
         try {
-            InputFile now = InputFile.of(file.name(), Files.readAttributes(resolve(file), BasicFileAttributes.class));
+            InputFile now = InputFile.of(
+                    file.name(), resolve(file), Files.readAttributes(resolve(file), BasicFileAttributes.class));
             if (now.size() != file.size() || now.modified() != file.modified()) {
                 throw changed(file, "changed");
             }

@@ -2,15 +2,19 @@ package dev.dataflow.runner.source.file;
 
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
+import java.util.zip.CRC32;
 
 /**
  * A pinned file. It is stored as an array, since a source may hold very many.
  *
  * @param name its path under the source's folder
- * @param modified in microseconds since the epoch
+ * @param modified in microseconds since the epoch; or a checksum, where each pod has a copy of its own
  * @param layout the index of the layout that reads it
  * @param pieces the number of parts that can be read on their own
  */
@@ -20,9 +24,15 @@ public record InputFile(String name, long size, long modified, int layout, int p
     private static final long PIECE_BYTES = 1 << 20;
     private static final int USUAL_COMPRESSION_RATIO = 4;
 
-    static InputFile of(String name, BasicFileAttributes attributes) {
-        return new InputFile(
-                name, attributes.size(), attributes.lastModifiedTime().to(TimeUnit.MICROSECONDS), 0, 1);
+    static InputFile of(String name, Path path, BasicFileAttributes attributes) throws IOException {
+        long modified = attributes.lastModifiedTime().to(TimeUnit.MICROSECONDS);
+        // The kubelet writes a ConfigMap's or a Secret's files anew for each pod, beside this link.
+        if (attributes.size() <= PIECE_BYTES && Files.isSymbolicLink(path.resolveSibling("..data"))) {
+            CRC32 checksum = new CRC32();
+            checksum.update(Files.readAllBytes(path));
+            modified = checksum.getValue();
+        }
+        return new InputFile(name, attributes.size(), modified, 0, 1);
     }
 
     public InputFile withLayout(int index) {

@@ -68,7 +68,7 @@ public record Listing(Path folder, List<InputFile> files) {
                     enter(path, patterns);
                 } else if (attributes.isRegularFile()) {
                     String name = folder.relativize(path).toString();
-                    found.put(name, InputFile.of(name, attributes));
+                    found.put(name, InputFile.of(name, path, attributes));
                 } else {
                     throw new DataflowException(
                             FailureCode.BAD_DATA, paths.show(path) + " is a pipe or a device; path must match files");
