@@ -73,6 +73,13 @@ spec:
                 maximum: 10000.0
                 minimum: 1.0
                 type: "integer"
+              params:
+                additionalProperties:
+                  type: "string"
+                description: "Names to strings. $day in SQL acts as a quoted literal,\
+                  \ and can never become SQL. ${day} in a path must be one name. Unset:\
+                  \ none."
+                type: "object"
               pipeline:
                 description: "The steps. Each has one operation and reads the step\
                   \ above it, unless it has 'from'. Expressions are DuckDB SQL. Every\
@@ -86,10 +93,27 @@ spec:
                       maxLength: 65536
                       minLength: 1
                       type: "string"
+                    assert:
+                      description: "A predicate that must be true for every row. Otherwise\
+                        \ the job fails, and shows the row."
+                      maxLength: 65536
+                      minLength: 1
+                      type: "string"
                     chain:
                       description: "false starts a new stage at this step. Unset:\
                         \ the job's 'chaining'."
                       type: "boolean"
+                    distinct:
+                      description: "Drops duplicates: whole rows, or after a keyBy\
+                        \ all but one row of each key."
+                      properties:
+                        firstBy:
+                          description: "An ORDER BY list; the first row of each key\
+                            \ is kept. Unset: the first after a sort, or else any."
+                          maxLength: 65536
+                          minLength: 1
+                          type: "string"
+                      type: "object"
                     extend:
                       description: "A select list of columns to add or replace; the\
                         \ others are kept."
@@ -126,10 +150,61 @@ spec:
                       required:
                       - "rows"
                       type: "object"
+                    join:
+                      description: "Joins the step's input with another step. A column\
+                        \ name that would come out twice is an error."
+                      properties:
+                        condition:
+                          description: "A predicate, which may qualify a column with\
+                            \ its step's name."
+                          maxLength: 65536
+                          minLength: 1
+                          type: "string"
+                        strategy:
+                          description: "broadcast gives every task all of the right\
+                            \ side; shuffle partitions both sides by the condition's\
+                            \ equalities. Unset: auto, which broadcasts a small side."
+                          enum:
+                          - "auto"
+                          - "broadcast"
+                          - "shuffle"
+                          type: "string"
+                        type:
+                          description: "Which rows without a match are kept. semi\
+                            \ and anti give only the left side. Unset: inner."
+                          enum:
+                          - "anti"
+                          - "cross"
+                          - "full"
+                          - "inner"
+                          - "left"
+                          - "right"
+                          - "semi"
+                          type: "string"
+                        using:
+                          description: "Columns that both sides have and that must\
+                            \ be equal, separated by commas. Each comes out once."
+                          maxLength: 65536
+                          minLength: 1
+                          type: "string"
+                        with:
+                          description: "The name of the step that is the right side.\
+                            \ The left is the step's input."
+                          maxLength: 63
+                          minLength: 1
+                          type: "string"
+                      required:
+                      - "with"
+                      type: "object"
+                      x-kubernetes-validations:
+                      - message: "a join has either a condition or using; a cross\
+                          \ join has neither"
+                        rule: "[has(self.condition), has(self.using), has(self.type)\
+                          \ && self.type == 'cross'].exists_one(set, set)"
                     keyBy:
-                      description: "A list of expressions: the groups of the aggregate\
-                        \ right after this step. Before any other step, it only brings\
-                        \ rows with equal keys to the same task."
+                      description: "A list of expressions: the groups of the aggregate,\
+                        \ window or distinct right after this step. Before any other\
+                        \ step, it only brings rows with equal keys to the same task."
                       maxLength: 65536
                       minLength: 1
                       type: "string"
@@ -278,6 +353,12 @@ spec:
                       maxLength: 65536
                       minLength: 1
                       type: "string"
+                    sql:
+                      description: "One SELECT. Its tables are the names of steps;\
+                        \ the step above is also 'input'."
+                      maxLength: 65536
+                      minLength: 1
+                      type: "string"
                     take:
                       description: "Shows this many rows, up to 100, in status.results\
                         \ or the CLI's output."
@@ -292,6 +373,39 @@ spec:
                       maxItems: 200
                       minItems: 1
                       type: "array"
+                    window:
+                      description: "Groups the aggregate right after it by time too,\
+                        \ and adds window_start and window_end after the keys."
+                      properties:
+                        gap:
+                          description: "Makes sessions, each of which ends this long\
+                            \ after its last row."
+                          pattern: "^[1-9][0-9]{0,6}(ms|s|m|h|d)$"
+                          type: "string"
+                        size:
+                          description: "The length of each window, such as 500ms,\
+                            \ 10s, 5m, 1h or 7d. Windows are aligned to the epoch."
+                          pattern: "^[1-9][0-9]{0,6}(ms|s|m|h|d)$"
+                          type: "string"
+                        slide:
+                          description: "The time between the starts of windows. Unset:\
+                            \ the size."
+                          pattern: "^[1-9][0-9]{0,6}(ms|s|m|h|d)$"
+                          type: "string"
+                        time:
+                          description: "An expression that gives each row's timestamp\
+                            \ or date."
+                          maxLength: 65536
+                          minLength: 1
+                          type: "string"
+                      required:
+                      - "time"
+                      type: "object"
+                      x-kubernetes-validations:
+                      - message: "a window has either a size, and perhaps a slide,\
+                          \ or a gap"
+                        rule: "has(self.size) != has(self.gap) && !(has(self.gap)\
+                          \ && has(self.slide))"
                     write:
                       description: "Writes a folder of part files, which appears whole\
                         \ or not at all."
@@ -330,12 +444,14 @@ spec:
                   type: "object"
                   x-kubernetes-validations:
                   - message: "a step has exactly one operation: read, generate, map,\
-                      \ extend, flatMap, filter, union, keyBy, rebalance, aggregate,\
-                      \ sort, limit, write or take"
+                      \ extend, flatMap, filter, assert, union, keyBy, rebalance,\
+                      \ window, aggregate, distinct, join, sort, limit, sql, write\
+                      \ or take"
                     rule: "[has(self.read), has(self.generate), has(self.map), has(self.extend),\
                       \ has(self.flatMap), has(self.filter), has(self.union), has(self.keyBy),\
-                      \ has(self.rebalance), has(self.aggregate), has(self.sort),\
-                      \ has(self.limit), has(self.write), has(self.take)].exists_one(set,\
+                      \ has(self.rebalance), has(self.aggregate), has(self.assert),\
+                      \ has(self.window), has(self.distinct), has(self.join), has(self.sql),\
+                      \ has(self.sort), has(self.limit), has(self.write), has(self.take)].exists_one(set,\
                       \ set)"
                   - message: "read, generate and union take no 'from'"
                     rule: "!has(self.from) || !(has(self.read) || has(self.generate)\

@@ -123,12 +123,15 @@ class JobsE2E extends ClusterTest {
                 - filter: "'%s' <> ''"
                 - filter: "'%s' <> ''"
                 - map: id, '$(HOME) $$ é' AS text, repeat('x', 200) AS wide, NULL AS nothing
-                - sort: id
+                - {name: sorted, sort: id}
                 - take: 100
-                """.formatted("😀".repeat(15_000), "x".repeat(60_000))));
+                - {from: sorted, write: {path: %s/größe}}
+                """.formatted("😀".repeat(15_000), "x".repeat(60_000), dir)));
 
         Result result = awaitSuccess(name).results().get(0);
         assertThat(tasks()).containsExactly("plan/0");
+        assertThat(Cluster.run("test -f '" + folder + "/größe/_SUCCESS'", "sh").status())
+                .isZero();
         assertThat(result.rows().get(1)).containsExactly("1", "$(HOME) $$ é", "x".repeat(200), "NULL");
         assertThat(result.rows().size() + result.omittedRows()).isEqualTo(100);
         assertThat(Json.write(result)).hasSizeBetween(15_000, 17_000);

@@ -54,9 +54,9 @@ public final class Rehearsal {
         List<PipelineStep> steps = new ArrayList<>();
         for (Step step : Json.read(STEPS, Step[].class)) {
             List<String> above = steps.isEmpty() ? List.of() : List.of("s" + steps.size());
-            steps.add(new PipelineStep("s" + (steps.size() + 1), above, step));
+            steps.add(new PipelineStep("s" + (steps.size() + 1), above, null, step));
             if (Operation.of(step).get(0).role() == Operation.Role.SINK) {
-                rehearsal.job(new Pipeline(List.copyOf(steps)));
+                rehearsal.job(new Pipeline(List.copyOf(steps), Map.of()));
                 steps.clear();
             }
         }

@@ -2,8 +2,10 @@ package dev.dataflow.model;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectWriter;
 import com.fasterxml.jackson.databind.SerializationFeature;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.util.Optional;
@@ -20,8 +22,17 @@ public final class Json {
     private Json() {}
 
     public static String write(Object value) {
+        return write(MAPPER.writer(), value);
+    }
+
+    /** For an environment variable, which a JVM decodes by its locale. */
+    public static String writeAscii(Object value) {
+        return write(MAPPER.writer().with(JsonWriteFeature.ESCAPE_NON_ASCII), value);
+    }
+
+    private static String write(ObjectWriter writer, Object value) {
         try {
-            return MAPPER.writeValueAsString(value);
+            return writer.writeValueAsString(value);
         } catch (JsonProcessingException e) {
             throw new IllegalStateException(e);
         }

@@ -23,7 +23,9 @@ import dev.dataflow.runner.task.Planner;
 import dev.dataflow.runner.volume.DataPaths;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -48,6 +50,9 @@ final class JobOptions {
     @Option(names = "--execution", paramLabel = "E", description = "In place of spec.execution: Stages.")
     private JobSpec.@Nullable ExecutionMode execution;
 
+    @Option(names = "--param", paramLabel = "K=V", description = "Sets one of spec.params.")
+    private Map<String, String> params = new LinkedHashMap<>();
+
     Path file() {
         return file;
     }
@@ -62,6 +67,7 @@ final class JobOptions {
             }
             spec.put("parallelism", parallelism);
         }
+        params.forEach((name, value) -> spec.withObjectProperty("params").put(name, value));
         if (execution != null) {
             spec.set("execution", Json.MAPPER.valueToTree(execution));
         }

@@ -6,6 +6,8 @@ import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.task.Attempt;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
@@ -29,7 +31,7 @@ public final class Main implements CommandLine.IVersionProvider {
 
     public static void main(String[] args) throws InterruptedException, ExecutionException {
         Database.preload();
-        PrintWriter out = new PrintWriter(System.out, false, UTF_8);
+        PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
         PrintWriter err = new PrintWriter(System.err, true, UTF_8);
         FutureTask<Integer> status = new FutureTask<>(() -> execute(out, err, args));
         new Thread(null, status, "command", Attempt.STACK_BYTES).start();
@@ -52,7 +54,10 @@ public final class Main implements CommandLine.IVersionProvider {
                     return code == FailureCode.INVALID_JOB || code == FailureCode.INVALID_SQL ? INVALID : FAILED;
                 })
                 .execute(args);
-        out.flush();
+        if (out.checkError()) {
+            err.println("error: the output could not be written");
+            status = FAILED;
+        }
         err.flush();
         return status;
     }

@@ -17,9 +17,7 @@ import java.util.Locale;
 final class Progress implements LocalRun.Listener {
     private static final int BAR = 20;
 
-    /** Lines are kept short and few, since those that wrap or scroll away cannot be drawn over. */
-    private static final int STEPS_WIDTH = 30;
-
+    /** Lines are kept few, since those that scroll away cannot be drawn over. */
     private static final int MAX_STAGES = 12;
 
     private final PrintWriter err;
@@ -45,9 +43,11 @@ final class Progress implements LocalRun.Listener {
                 new ArrayList<>(terminal ? bars(requireNonNullElse(status.stages(), List.of())) : List.of());
         if (status.phase() == Phase.SUCCEEDED || (terminal && status.phase() != Phase.FAILED)) {
             String duration = requireNonNull(status.progress()).duration();
-            lines.add(status.phase() + (status.phase() == Phase.SUCCEEDED ? " in " : ", ") + duration);
+            lines.add((status.phase() == Phase.SUCCEEDED ? "Succeeded in " : "Running, ") + duration);
         }
-        lines.forEach(line -> text.append(line).append('\n'));
+        // With wrapping off, since a wrapped line could not be drawn over.
+        lines.forEach(line ->
+                text.append(terminal ? "\033[?7l" + line + "\033[?7h" : line).append('\n'));
         linesDrawn = terminal ? lines.size() : 0;
         err.print(text);
         err.flush();
@@ -76,6 +76,6 @@ final class Progress implements LocalRun.Listener {
                 ">".repeat(running),
                 " ".repeat(BAR - done - running),
                 stage.succeeded() + "/" + stage.tasks(),
-                steps.length() > STEPS_WIDTH ? steps.substring(0, STEPS_WIDTH - 3) + "..." : steps);
+                steps);
     }
 }

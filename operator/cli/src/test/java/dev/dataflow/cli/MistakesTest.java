@@ -30,6 +30,7 @@ class MistakesTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             {name: cheap, fliter: id < 3}              | job.yaml, line 7: step cheap: unknown field fliter; did you mean filter?
+            groupBy: id                                | unknown field groupBy; did you mean keyBy?
             read: {pth: x}                             | step read-2: unknown field read.pth; did you mean path?
             read: {format: csv}                        | step read-2: read.path is required
             read: {path: x, format: CSV}               | read.format must be one of parquet, csv, json, text
@@ -104,7 +105,7 @@ class MistakesTest {
                 - write: {path: out}
                 """;
 
-        assertRefused(cli.call("run", steps), 1, "step parse: Could not convert string 'seven' to INT32");
+        assertRefused(cli.call("run", steps), 1, "step parse: Could not convert string 'seven' to INT32\n");
     }
 
     @Test

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 
 /** A seeded pipeline, and the same steps as one SQL query. Every step keeps the columns n, k, s and x. */
 final class RandomPipeline {
@@ -74,7 +75,10 @@ final class RandomPipeline {
     }
 
     private void randomStep() {
-        switch (random.nextInt(11)) {
+        switch (random.nextInt(15)) {
+            case 11, 12 -> join();
+            case 13 -> distinct();
+            case 14 -> add("assert", "n IS NULL OR n = n", "FROM $IN");
             case 0 -> {
                 String predicate = pick(
                         "n % 3 > 0",
@@ -129,6 +133,9 @@ final class RandomPipeline {
 
     private void sort() {
         order = pick("k DESC", "s NULLS FIRST", "x DESC", "n % 4") + ", " + TOTAL_ORDER;
+        if (random.nextBoolean()) {
+            edge("rebalance", Map.of());
+        }
         add("sort", order, "FROM $IN");
     }
 
@@ -140,6 +147,38 @@ final class RandomPipeline {
             select("map", "x, s, k, -n AS n");
         }
         add("union", List.of(first, last()), "FROM " + first + " UNION ALL BY NAME FROM $IN");
+        order = null;
+    }
+
+    private void join() {
+        String left = last();
+        if (random.nextBoolean()) {
+            source();
+        }
+        add("map", "n AS n2, k AS k2, s AS s2", "SELECT n AS n2, k AS k2, s AS s2 FROM $IN");
+        add("distinct", Map.of(), "SELECT DISTINCT * FROM $IN");
+        add("filter", "n2 < 12", "FROM $IN WHERE n2 < 12");
+        String right = last();
+        add("map", "*", "FROM " + left);
+        steps.add(steps.remove(steps.size() - 1).replace("{name", "{from: " + left + ", name"));
+        String type = pick("inner", "left", "right", "full", "semi", "anti");
+        String condition =
+                pick("k = k2", "k = k2 AND s = s2", "n = k2 + 3 AND n2 > k", "n < n2 - 5", "k IS NOT DISTINCT FROM k2");
+        String strategy = type.matches("right|full") ? pick("auto", "shuffle") : pick("auto", "shuffle", "broadcast");
+        add(
+                "join",
+                new TreeMap<>(Map.of("with", right, "condition", condition, "type", type, "strategy", strategy)),
+                "FROM $IN " + type + " JOIN " + right + " ON " + condition);
+        select("map", type.matches("semi|anti") ? "n, k, s, x" : pick("n, k, s2 AS s, x", "n2 AS n, k2 AS k, s, x"));
+        order = null;
+    }
+
+    private void distinct() {
+        edge("keyBy", "k, n % 3");
+        add(
+                "distinct",
+                Map.of("firstBy", TOTAL_ORDER),
+                "SELECT DISTINCT ON (k, n % 3) * FROM $IN ORDER BY " + TOTAL_ORDER);
         order = null;
     }
 

@@ -74,6 +74,26 @@ class StepsTest {
                 """)).containsExactly("4 3 2 1 0,4,4,10,1");
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "- sort: id DESC\n- take: 2",
+                "- keyBy: id % 2\n- distinct: {firstBy: id DESC}\n- sort: id DESC\n- take: 9"
+            })
+    void theTopRowsOfASliceOfAFileKeepTheirOtherColumns(String top) {
+        assertThat(cli.rows("- generate: {rows: 7}\n- extend: id * 2 AS twice\n- rebalance: {}\n- filter: twice >= 0\n"
+                        + top))
+                .containsExactly("6,12", "5,10");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"rebalance: {}", "keyBy: id % 2"})
+    void movingRowsBetweenTasksKeepsASort(String step) {
+        assertThat(cli.rows("- generate: {rows: 6}\n- sort: id DESC\n- " + step
+                        + "\n- extend: row_number() OVER (PARTITION BY id % 2) AS place,\n- take: 3"))
+                .containsExactly("5,1", "4,1", "3,2");
+    }
+
     @Test
     void collationsHoldAcrossStepsAndExchanges() {
         assertThat(cli.rows("""

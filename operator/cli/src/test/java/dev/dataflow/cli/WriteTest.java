@@ -79,6 +79,16 @@ class WriteTest {
     }
 
     @Test
+    void aCsvHeaderThatHoldsAnotherDelimiterReadsBackAsOneName() {
+        cli.call("run", ROWS + "- map: >\n    'x;y' AS \"a;b\"\n- write: {path: out, format: csv}")
+                .lines();
+
+        assertThat(cli.call("run", "- read: {path: out}\n- take: 1", "-o", "json")
+                        .lines())
+                .containsExactly("{\"a;b\":\"x;y\"}");
+    }
+
+    @Test
     void noRowsMakeOneFileThatKeepsTheColumns() {
         cli.call("run", ROWS + "- filter: id < 0\n- write: {path: out}", "--parallelism", "3")
                 .lines();

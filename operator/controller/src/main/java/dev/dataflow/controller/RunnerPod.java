@@ -8,6 +8,7 @@ import dev.dataflow.core.schedule.Ledger;
 import dev.dataflow.model.Json;
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.TaskId;
+import dev.dataflow.model.spec.PodVolume;
 import dev.dataflow.model.spec.Runner;
 import dev.dataflow.resources.DataflowJob;
 import dev.dataflow.resources.Labels;
@@ -39,8 +40,8 @@ record RunnerPod(DataflowJob job, Settings settings, Ledger.Run run, boolean spa
     private static final String DATA = "dataflow-data";
     private static final String TMP = "dataflow-tmp";
 
-    /** In code points. Linux takes at most 128 KiB in one variable. */
-    private static final int VARIABLE_LENGTH = 30_000;
+    /** Linux takes at most 128 KiB in one variable. */
+    private static final int VARIABLE_LENGTH = 60_000;
 
     /**
      * Builds one attempt's pod.
@@ -70,17 +71,19 @@ record RunnerPod(DataflowJob job, Settings settings, Ledger.Run run, boolean spa
 
     /** A cleanup must start even if the job's image, environment or resources are what kept its tasks from starting. */
     private Runner cleanupRunner() {
-        return part(
-                        settings.runnerOf(job.getSpec()),
-                        Runner.class,
-                        "volumes",
-                        "volumeMounts",
-                        "tolerations",
-                        "labels",
-                        "annotations",
-                        "runAsUser",
-                        "fsGroup")
-                .over(settings.runner());
+        Runner ofJob = settings.runnerOf(job.getSpec());
+        ObjectNode fields = Json.MAPPER
+                .<ObjectNode>valueToTree(ofJob)
+                .retain("tolerations", "labels", "annotations", "runAsUser", "fsGroup");
+        // Only a claim can hold staged files. A ConfigMap may be gone by now.
+        List<PodVolume> claims = requireNonNullElse(ofJob.volumes(), List.<PodVolume>of()).stream()
+                .filter(volume -> volume.persistentVolumeClaim() != null)
+                .toList();
+        List<PodVolume.Mount> mounts = requireNonNullElse(ofJob.volumeMounts(), List.<PodVolume.Mount>of()).stream()
+                .filter(mount -> claims.stream().anyMatch(claim -> claim.name().equals(mount.name())))
+                .toList();
+        fields.putPOJO("volumes", claims).putPOJO("volumeMounts", mounts);
+        return Json.MAPPER.convertValue(fields, Runner.class).over(settings.runner());
     }
 
     private PodSpec spec(Runner runner, Container container) {
@@ -154,7 +157,7 @@ record RunnerPod(DataflowJob job, Settings settings, Ledger.Run run, boolean spa
                 launch.work());
         return new ContainerBuilder(given)
                 .withName(CONTAINER)
-                .addAllToEnv(variables(Json.write(assignment)))
+                .addAllToEnv(variables(Json.writeAscii(assignment)))
                 .addToVolumeMounts(
                         new VolumeMountBuilder()
                                 .withName(DATA)
@@ -175,10 +178,9 @@ record RunnerPod(DataflowJob job, Settings settings, Ledger.Run run, boolean spa
     }
 
     private static List<EnvVar> variables(String json) {
-        int[] text = json.codePoints().toArray();
         List<EnvVar> variables = new ArrayList<>();
-        for (int start = 0; start < text.length; start += VARIABLE_LENGTH) {
-            String piece = new String(text, start, Math.min(VARIABLE_LENGTH, text.length - start));
+        for (int start = 0; start < json.length(); start += VARIABLE_LENGTH) {
+            String piece = json.substring(start, Math.min(json.length(), start + VARIABLE_LENGTH));
             // The kubelet would put a variable's value in place of $(NAME) in the user's SQL.
             variables.add(new EnvVar(Assignment.VARIABLE + variables.size(), piece.replace("$", "$$"), null));
         }

@@ -72,7 +72,10 @@ record AggregateSplit(String partial, String merge) {
         List<JsonNode> arguments = SqlTree.list(call.path("arguments"));
         // A further argument makes min, max and their kin give lists.
         int most = function.matches("covar.*|corr|arg_.*|.*_by") ? 2 : 1;
-        if (call.path("distinct").asBoolean() || !call.at("/order_bys/orders").isEmpty() || arguments.size() > most) {
+        if (call.path("distinct").asBoolean()
+                || call.path("export_state").asBoolean()
+                || !call.at("/order_bys/orders").isEmpty()
+                || arguments.size() > most) {
             return Optional.empty();
         }
         SqlTree trees = new SqlTree(database);

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dataflow.model.plan.Outline;
 import dev.dataflow.runner.duckdb.Database;
+import dev.dataflow.runner.duckdb.Functions;
 import dev.dataflow.runner.duckdb.SortKey;
 import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.duckdb.SqlTree;
@@ -11,7 +12,6 @@ import dev.dataflow.runner.program.Spread;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** GROUP BY and aggregate functions. Rows are reduced before the exchange if every function allows it. */
@@ -19,9 +19,6 @@ final class Aggregates {
     /** Functions that see their rows in order, which is that of a sort above them unless they name their own. */
     private static final Set<String> ORDER_SENSITIVE = Set.of(
             "first", "last", "any_value", "arbitrary", "list", "array_agg", "string_agg", "group_concat", "listagg");
-
-    /** The names of DuckDB's aggregate functions, which take a while to list. */
-    private static final Set<String> FUNCTIONS = ConcurrentHashMap.newKeySet();
 
     private final Operators operators;
     private final Database database;
@@ -34,12 +31,16 @@ final class Aggregates {
     }
 
     /** Computes a SELECT's groups and aggregates, and leaves references to their columns in their places. */
-    Flow read(Flow input, ObjectNode select, boolean grouped) {
+    Flow read(Flow input, ObjectNode select, JsonNode sets) {
         List<ObjectNode> calls = SqlTree.objects(select).stream()
-                .filter(node -> SqlTree.is(node, "FUNCTION")
-                        && isAggregate(node.path("function_name").asText()))
+                .filter(node -> Functions.isAggregate(node, database))
                 .toList();
-        if (calls.isEmpty() && !grouped) {
+        if (sets.size() > 1
+                || SqlTree.objects(select).stream()
+                        .anyMatch(node -> node.path("type").asText().equals("GROUPING_FUNCTION"))) {
+            throw new NotSpreadable("it has grouping sets");
+        }
+        if (calls.isEmpty() && sets.isEmpty()) {
             return input;
         }
         List<String> keys = new ArrayList<>();
@@ -54,16 +55,6 @@ final class Aggregates {
         calls.forEach(call -> keepArguments(call, input.order(), arguments));
         Flow flow = arguments.of(operators.honourSpread(input).orderedBy(List.of()));
         return aggregate(flow, keys.stream().distinct().toList(), calls);
-    }
-
-    private boolean isAggregate(String function) {
-        synchronized (FUNCTIONS) {
-            if (FUNCTIONS.isEmpty()) {
-                FUNCTIONS.addAll(database.strings(
-                        "SELECT function_name FROM duckdb_functions() WHERE function_type = 'aggregate'"));
-            }
-        }
-        return FUNCTIONS.contains(function);
     }
 
     /** Keeps the columns that a call reads, so that only those are exchanged. */

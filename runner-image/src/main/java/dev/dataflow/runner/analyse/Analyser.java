@@ -1,16 +1,22 @@
 package dev.dataflow.runner.analyse;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.Outline;
+import dev.dataflow.model.spec.Join;
+import dev.dataflow.model.spec.Operation;
 import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.Sql;
+import dev.dataflow.runner.duckdb.SqlTree;
 import dev.dataflow.runner.program.Body;
 import dev.dataflow.runner.program.Operator;
 import dev.dataflow.runner.program.Spread;
 import dev.dataflow.runner.sink.SinkTarget;
+import dev.dataflow.runner.source.Source;
 import dev.dataflow.runner.step.Binder;
 import dev.dataflow.runner.step.BoundStep;
 import dev.dataflow.runner.step.Columns;
@@ -22,6 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 
@@ -38,6 +45,7 @@ public final class Analyser {
         this.database = database;
         this.steps = Binder.bind(plan.pipeline(), database, paths);
         Map<String, BoundStep> bound = steps;
+        Sizes.showToOptimiser(bound, database);
         this.demands = Export.during(database, () -> new Demands(bound, database));
         this.sinks = new Sinks(operators, database, plan, targets);
     }
@@ -63,19 +71,26 @@ public final class Analyser {
     private PlanReader.Rows plan(BoundStep step) {
         return switch (step.step().operation()) {
             case READ, GENERATE -> source(step);
-            case MAP, EXTEND, FLAT_MAP, FILTER, AGGREGATE, LIMIT -> {
-                PlanReader.Rows rows = select(step);
-                yield new PlanReader.Rows(operators.settle(rows.flow(), Outline.Kind.SELECT), rows.ids());
-            }
+            case MAP, EXTEND, FLAT_MAP, FILTER, AGGREGATE, LIMIT, DISTINCT, JOIN, SQL ->
+                settled(select(step), Outline.Kind.SELECT);
+            case ASSERT -> settled(select(step), Outline.Kind.ASSERT);
+
+            case WINDOW -> throw new IllegalStateException("an aggregate reads past its window");
             case SORT -> sort(step);
             case KEY_BY -> keyBy(step);
             case UNION -> union(step);
             case REBALANCE -> {
-                PlanReader.Rows rows = input(step.inputs().get(0), demands.columns(step));
+                PlanReader.Rows rows =
+                        input(step.inputs().get(0), demands.of(step).columns());
                 yield new PlanReader.Rows(rows.flow().spreadAs(Spread.EVENLY), rows.ids());
             }
-            case WRITE, TAKE -> sinks.add(step, input(step.inputs().get(0), demands.columns(step)));
+            case WRITE, TAKE ->
+                sinks.add(step, input(step.inputs().get(0), demands.of(step).columns()));
         };
+    }
+
+    private PlanReader.Rows settled(PlanReader.Rows rows, Outline.Kind kind) {
+        return rows.with(operators.settle(rows.flow(), kind));
     }
 
     /** A step's rows, with only the columns at these positions. */
@@ -93,15 +108,25 @@ public final class Analyser {
     }
 
     private PlanReader.Rows source(BoundStep step) {
-        Map<Integer, String> ids = newColumns(demands.columns(step));
+        Map<Integer, String> ids = newColumns(demands.of(step).columns());
         List<Column> wanted = ids.keySet().stream().map(step.columns()::get).toList();
         List<String> items = ids.entrySet().stream()
                 .map(id -> Sql.as(Sql.name(step.columns().get(id.getKey()).name()), id.getValue()))
                 .toList();
+        SqlTree trees = new SqlTree(database);
+        Source source = requireNonNull(step.source());
+        for (Condition condition : demands.of(step).conditions()) {
+            source = source.narrowed(database, condition.sql(step.columns(), trees));
+        }
+        String where = demands.of(step).where(step.columns(), trees);
+
         int operator = operators.addLeaf(
                 Outline.Kind.SOURCE,
-                from -> Sql.select(items, from),
-                new Body.Read(requireNonNull(step.source()), wanted));
+                from -> Sql.select(items, "(SELECT * FROM " + from + where + ")"),
+                new Body.Read(source, wanted),
+                (double) source.bytes()
+                        * Math.max(1, wanted.size())
+                        / Math.max(1, step.columns().size()));
         return new PlanReader.Rows(Flow.of(operator, List.copyOf(ids.values()), List.of(), ""), ids);
     }
 
@@ -115,13 +140,13 @@ public final class Analyser {
     private PlanReader.Rows select(BoundStep step) {
         Export export = demands.export(step);
         Function<String, PlanReader.Rows> inputs =
-                name -> input(name, requireNonNull(export.reads().get(name)));
+                name -> input(name, requireNonNull(export.reads().get(name)).columns());
         PlanReader.Rows rows;
         try {
             if (export.tree() == null) {
                 throw new NotSpreadable("DuckDB cannot export its plan");
             }
-            rows = new PlanReader(operators, database, inputs).query(export.tree());
+            rows = new PlanReader(operators, database, joins(step), inputs).query(export.tree());
         } catch (NotSpreadable e) {
             operators.restartStep();
             rows = new OpaqueStep(operators, database, steps).add(step, export, inputs, String.valueOf(e.getMessage()));
@@ -130,14 +155,28 @@ public final class Analyser {
         for (int position : export.outputs()) {
             ids.put(position, requireNonNull(rows.ids().get(ids.size())));
         }
-        return new PlanReader.Rows(rows.flow(), ids);
+        boolean mixes = step.operation() == Operation.JOIN || step.operation() == Operation.DISTINCT;
+        return new PlanReader.Rows(mixes ? rows.flow().orderedBy(List.of()).keep(ids.values()) : rows.flow(), ids);
+    }
+
+    private Joins joins(BoundStep step) {
+        Join join = step.step().spec().join();
+        PlanReader.Rows right = join == null ? null : outputs.get(join.with());
+        Set<Integer> rightOperators = right == null
+                ? Set.of()
+                : right.flow().branches().stream().map(Flow.Branch::operator).collect(toSet());
+        return new Joins(
+                operators,
+                new SqlTree(database),
+                requireNonNullElse(join == null ? null : join.strategy(), Join.Strategy.AUTO),
+                side -> rightOperators.contains(side.branches().get(0).operator()));
     }
 
     private PlanReader.Rows sort(BoundStep step) {
         PlanReader.Rows rows = select(step);
         Flow flow = rows.flow();
         if (!demands.isWrittenInOrder(step)) {
-            return new PlanReader.Rows(operators.settle(flow, Outline.Kind.SORT), rows.ids());
+            return settled(rows, Outline.Kind.SORT);
         }
         Operators.Primitive ranges =
                 new Operators.Primitive(Outline.Kind.SORT, Spread.inRanges(flow.order()), Wrap.NONE, null);
@@ -155,7 +194,7 @@ public final class Analyser {
 
     /** Each branch is brought to the union's columns in its own task. */
     private PlanReader.Rows union(BoundStep step) {
-        Map<Integer, String> ids = newColumns(demands.columns(step));
+        Map<Integer, String> ids = newColumns(demands.of(step).columns());
         List<Flow.Branch> branches = new ArrayList<>();
         boolean rebalanced = false;
         for (String name : step.inputs()) {
@@ -163,7 +202,7 @@ public final class Analyser {
             Map<String, String> casts = new LinkedHashMap<>();
             Columns.positions(
                             step.columns(),
-                            demands.columns(step),
+                            demands.of(step).columns(),
                             requireNonNull(steps.get(name)).columns())
                     .forEach((position, inInput) -> casts.put(
                             requireNonNull(ids.get(position)),

@@ -20,7 +20,7 @@ import java.util.Set;
 /** The backward pass: from the sinks up, what each step's readers need of it, and its plan for just that. */
 final class Demands {
     private final Map<String, BoundStep> steps;
-    private final Map<String, BitSet> columns = new HashMap<>();
+    private final Map<String, Demand> demands = new HashMap<>();
     private final Map<String, Export> exports = new HashMap<>();
     private final Set<String> writtenInOrder = new HashSet<>();
 
@@ -29,15 +29,15 @@ final class Demands {
         List<BoundStep> readersFirst = new ArrayList<>(steps.values());
         Collections.reverse(readersFirst);
         for (BoundStep step : readersFirst) {
-            if (step.step().operation().role() == Operation.Role.SINK) {
-                columns.put(step.name(), Export.all(step.columns().size()));
+            Operation operation = step.operation();
+            // An assert checks every row, whatever its readers want of them.
+            if (operation.role() == Operation.Role.SINK || operation == Operation.ASSERT) {
+                demands.put(step.name(), Demand.all(step));
             }
             if (isRead(step)) {
                 Binder.inStep(step.name(), () -> reads(step, database))
-                        .forEach((input, needed) -> columns.computeIfAbsent(input, name -> new BitSet())
-                                .or(needed));
+                        .forEach((input, demand) -> demands.merge(input, demand, Demand::and));
             }
-            Operation operation = step.step().operation();
             if (operation == Operation.WRITE
                     || (operation.role() == Operation.Role.ROW_WISE && isWrittenInOrder(step))) {
                 writtenInOrder.addAll(step.inputs());
@@ -47,12 +47,11 @@ final class Demands {
 
     /** Whether any sink needs the step's rows. A keyBy that an aggregate uses up is not read itself. */
     boolean isRead(BoundStep step) {
-        return columns.containsKey(step.name());
+        return demands.containsKey(step.name());
     }
 
-    /** The positions of the step's columns that its readers need. */
-    BitSet columns(BoundStep step) {
-        return requireNonNull(columns.get(step.name()));
+    Demand of(BoundStep step) {
+        return requireNonNull(demands.get(step.name()));
     }
 
     Export export(BoundStep step) {
@@ -64,23 +63,34 @@ final class Demands {
         return writtenInOrder.contains(step.name());
     }
 
-    private Map<String, BitSet> reads(BoundStep step, Database database) {
-        BitSet needed = (BitSet) columns(step).clone();
+    private Map<String, Demand> reads(BoundStep step, Database database) {
+        Demand demand = of(step);
         if (step.sql() != null) {
-            if (step.step().operation() == Operation.KEY_BY) {
-                needed.set(step.columns().size(), database.describe(step.sql()).size());
+            BitSet columns = (BitSet) demand.columns().clone();
+            if (step.operation() == Operation.KEY_BY) {
+                columns.set(step.columns().size(), database.describe(step.sql()).size());
             }
-            Export export = Export.of(step, needed, steps, database);
+            Export export = Export.of(step, new Demand(columns, demand.conditions()), steps, database);
             exports.put(step.name(), export);
             return export.reads();
         }
-        Map<String, BitSet> reads = new HashMap<>();
+        Map<String, Demand> reads = new HashMap<>();
         for (String input : step.inputs()) {
             List<Column> offered = requireNonNull(steps.get(input)).columns();
+            Map<Integer, Integer> positions = Columns.positions(step.columns(), demand.columns(), offered);
+            boolean alike = positions.entrySet().stream()
+                    .allMatch(column -> step.columns()
+                            .get(column.getKey())
+                            .type()
+                            .equals(offered.get(column.getValue()).type()));
+            List<Condition> conditions = demand.conditions().stream()
+                    .filter(condition -> alike)
+                    .map(condition ->
+                            new Condition(condition.over(position -> String.valueOf(positions.get(position)))))
+                    .toList();
             reads.put(
                     input,
-                    Columns.positions(step.columns(), needed, offered).values().stream()
-                            .collect(BitSet::new, BitSet::set, BitSet::or));
+                    new Demand(positions.values().stream().collect(BitSet::new, BitSet::set, BitSet::or), conditions));
         }
         return reads;
     }

@@ -1,8 +1,8 @@
 package dev.dataflow.runner.analyse;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toSet;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.runner.duckdb.Database;
@@ -12,6 +12,7 @@ import dev.dataflow.runner.duckdb.SqlTree;
 import dev.dataflow.runner.step.BoundStep;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,9 +27,9 @@ import org.jspecify.annotations.Nullable;
  * @param outputs the positions of the step's columns that the plan gives, which are those that its readers need
  * @param sql what was exported: the step's SQL, cut down to those columns
  * @param tree the plan as a query node, unless DuckDB could not export it
- * @param reads by step, the positions of the columns that the plan reads; a step that it never scans is absent
+ * @param reads by step; one that the plan never scans is absent
  */
-record Export(List<Integer> outputs, String sql, @Nullable ObjectNode tree, Map<String, BitSet> reads) {
+record Export(List<Integer> outputs, String sql, @Nullable ObjectNode tree, Map<String, Demand> reads) {
     /**
      * The optimisers that may shape an exported plan. The others use statistics, and would delete filters and counts
      * on finding the stand-ins empty, or choose a shape that suits only one process. Tasks run with all of them.
@@ -54,49 +55,44 @@ record Export(List<Integer> outputs, String sql, @Nullable ObjectNode tree, Map<
         others.removeAll(OPTIMISERS);
         database.execute("SET disabled_optimizers = " + Sql.text(String.join(",", others)));
         T result = work.get();
-        database.execute("RESET disabled_optimizers");
+        database.execute("SET disabled_optimizers = " + Sql.text(Database.BROKEN_OPTIMISERS));
         return result;
     }
 
-    static Export of(BoundStep step, BitSet needed, Map<String, BoundStep> steps, Database database) {
-        List<Integer> outputs = needed.stream().boxed().toList();
-        String sql = Sql.select(outputs.stream().map(index -> "#" + (index + 1)).toList(), "(" + step.sql() + ")");
+    static Export of(BoundStep step, Demand demand, Map<String, BoundStep> steps, Database database) {
+        SqlTree trees = new SqlTree(database);
+        List<Integer> outputs = demand.columns().stream().boxed().toList();
+        String sql = Sql.select(outputs.stream().map(index -> "#" + (index + 1)).toList(), "(" + step.sql() + ")")
+                + demand.where(step.columns(), trees);
         try {
-            ObjectNode tree = new SqlTree(database)
-                    .parse(database.query("EXPLAIN (SQL) " + sql, row -> row.getString(2))
-                            .get(0));
-            return new Export(outputs, sql, tree, scans(tree));
+            ObjectNode tree = trees.parse(database.query("EXPLAIN (SQL) " + sql, row -> row.getString(2))
+                    .get(0));
+            return new Export(outputs, sql, tree, scans(tree, database));
         } catch (QueryException | DataflowException notExported) {
-            Map<String, BitSet> reads = new LinkedHashMap<>();
-            step.inputs()
-                    .forEach(input -> reads.put(
-                            input,
-                            all(requireNonNull(steps.get(input)).columns().size())));
+            Map<String, Demand> reads = new LinkedHashMap<>();
+            step.inputs().forEach(input -> reads.put(input, Demand.all(requireNonNull(steps.get(input)))));
             return new Export(outputs, sql, null, reads);
         }
     }
 
-    static BitSet all(int columns) {
-        BitSet all = new BitSet();
-        all.set(0, columns);
-        return all;
-    }
-
     /** An exported plan gives each scan's columns aliases, and names every column by its scan's alias and its own. */
-    private static Map<String, BitSet> scans(ObjectNode tree) {
+    private static Map<String, Demand> scans(ObjectNode tree, Database database) {
         List<ObjectNode> nodes = SqlTree.objects(tree);
-        Set<List<String>> referenced = nodes.stream()
-                .filter(node -> SqlTree.is(node, "COLUMN_REF"))
-                .map(Scope::path)
-                .collect(toSet());
-        Map<String, BitSet> reads = new LinkedHashMap<>();
+        Set<List<String>> referenced = Scope.referencedIn(tree);
+        Map<JsonNode, List<Condition>> conditions = new IdentityHashMap<>();
+        Map<String, Demand> reads = new LinkedHashMap<>();
         for (ObjectNode node : nodes) {
+            JsonNode from = node.path("from_table");
+            if (from.has("table_name") && !from.hasNonNull("sample") && !node.hasNonNull("sample")) {
+                conditions.put(from, Condition.onScan(node, database));
+            }
             BoundStep.stepOf(node.path("table_name").asText()).ifPresent(step -> {
-                BitSet columns = reads.computeIfAbsent(step, name -> new BitSet());
+                BitSet columns = new BitSet();
                 List<List<String>> paths = Scope.paths(node);
                 IntStream.range(0, paths.size())
                         .filter(index -> referenced.contains(paths.get(index)))
                         .forEach(columns::set);
+                reads.merge(step, new Demand(columns, conditions.getOrDefault(node, List.of())), Demand::and);
             });
         }
         return reads;

@@ -71,9 +71,9 @@ record Flow(List<Branch> branches, Spread spread, Wrap tail, List<String> column
         return new Flow(longer, spread, Wrap.NONE, columns, order, probe);
     }
 
-    /** Asks for the next edge to be spread so, which mixes the rows. */
+    /** Asks for the next edge to be spread so. */
     Flow spreadAs(Spread wanted) {
-        return new Flow(branches, wanted, tail, columns, List.of(), probe);
+        return new Flow(branches, wanted, tail, columns, order, probe);
     }
 
     /** Only these columns, cut before any exchange, with nothing of an earlier step in the probe. */

@@ -2,6 +2,7 @@ package dev.dataflow.runner.analyse;
 
 import dev.dataflow.model.plan.Outline;
 import dev.dataflow.runner.duckdb.SortKey;
+import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.program.Spread;
 import java.util.List;
 
@@ -14,6 +15,15 @@ final class Limiting {
         long candidates = limit > Long.MAX_VALUE - offset ? Long.MAX_VALUE : limit + offset;
         return new Operators.Primitive(
                 Outline.Kind.LIMIT, Spread.GATHERED, pick, new Operators.Phases(first(order, candidates, 0), pick));
+    }
+
+    /** One row for each key, which each task can pick among its own first. */
+    static Operators.Primitive firstOfEach(List<String> keys, List<SortKey> order) {
+        Wrap pick = from -> order.isEmpty()
+                ? "SELECT DISTINCT ON (" + Sql.names(keys) + ") * FROM " + from
+                : "SELECT * FROM " + from + " QUALIFY row_number() OVER (PARTITION BY " + Sql.names(keys)
+                        + SortKey.orderBy(order) + ") = 1";
+        return new Operators.Primitive(Outline.Kind.PER_KEY, Spread.by(keys), pick, new Operators.Phases(pick, pick));
     }
 
     private static Wrap first(List<SortKey> order, long limit, long offset) {

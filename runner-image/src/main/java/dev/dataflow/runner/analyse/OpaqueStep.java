@@ -14,8 +14,10 @@ import dev.dataflow.runner.program.Body;
 import dev.dataflow.runner.program.Spread;
 import dev.dataflow.runner.step.BoundStep;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -38,24 +40,29 @@ final class OpaqueStep {
                 .forEach(index -> ids.put(index, operators.newColumn()));
         List<String> columns = List.copyOf(ids.values());
         String result = "(" + sql(export) + ") AS result(" + Sql.names(columns) + ")";
-        if (export.reads().isEmpty()) {
-            int id = operators.addLeaf(Outline.Kind.SELECT, none -> "SELECT * FROM " + result, new Body.Query());
-            return new PlanReader.Rows(Flow.of(id, columns, List.of(), ""), ids);
-        }
-        String name = step.inputs().get(0);
-        PlanReader.Rows input = inputs.apply(name);
-        List<SortKey> before = input.flow().order();
-        Operation operation = step.step().operation();
-        boolean ordered = operation == Operation.SORT || (!before.isEmpty() && operation != Operation.AGGREGATE);
+        List<String> names = List.copyOf(export.reads().keySet());
+        List<PlanReader.Rows> rows = names.stream().map(inputs).toList();
+        boolean ordered = step.operation() == Operation.SORT
+                || step.operation() == Operation.SQL
+                || (step.operation() != Operation.AGGREGATE
+                        && rows.stream().anyMatch(input -> !input.flow().order().isEmpty()));
         // Numbering the result keeps whatever order DuckDB gives it.
         List<SortKey> order = ordered ? List.of(new SortKey(operators.newColumn(), false, false)) : List.of();
         String numbering =
                 ordered ? ", " + Sql.as("row_number() OVER ()", order.get(0).column()) : "";
-        Wrap sql = from -> "WITH " + Sql.name(BoundStep.standIn(name)) + " AS ("
-                + standIn(requireNonNull(steps.get(name)), input, from) + ") SELECT *" + numbering + " FROM " + result;
+        Function<List<String>, String> sql = ports -> {
+            StringJoiner with = new StringJoiner(", ", "WITH ", " ").setEmptyValue("");
+            for (int i = 0; i < names.size(); i++) {
+                String table = standIn(requireNonNull(steps.get(names.get(i))), rows.get(i), ports.get(i));
+                with.add(Sql.name(BoundStep.standIn(names.get(i))) + " AS (" + table + ")");
+            }
+            return with + "SELECT *" + numbering + " FROM " + result;
+        };
         int id = operators.add(
-                input.flow(),
-                new Operators.Primitive(Outline.Kind.OPAQUE, Spread.GATHERED, sql, null),
+                Outline.Kind.OPAQUE,
+                rows.stream().map(PlanReader.Rows::flow).toList(),
+                Collections.nCopies(rows.size(), Spread.GATHERED),
+                sql,
                 new Body.Opaque(reason));
         return new PlanReader.Rows(Flow.of(id, columns, order, ""), ids);
     }

@@ -1,5 +1,7 @@
 package dev.dataflow.runner.analyse;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dataflow.model.plan.Outline;
 import dev.dataflow.runner.duckdb.SortKey;
 import dev.dataflow.runner.program.Body;
@@ -7,7 +9,10 @@ import dev.dataflow.runner.program.Feed;
 import dev.dataflow.runner.program.Operator;
 import dev.dataflow.runner.program.Spread;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The operators of a job as they are made, and the ids of its columns and links. */
@@ -15,10 +20,14 @@ final class Operators {
     private static final String COLUMN = "#c";
 
     private final List<Operator> operators = new ArrayList<>();
+    private final Map<Integer, Double> bytes = new HashMap<>();
     private int columnIds;
     private int linkIds;
     private String step = "";
     private int firstOfStep;
+
+    /** Operators before this one may have several readers, and so take in none of their SQL. */
+    private int firstOpen;
 
     /**
      * The SQL of a primitive that needs its rows spread in some way.
@@ -50,35 +59,96 @@ final class Operators {
     void startStep(String name) {
         step = name;
         firstOfStep = operators.size();
+        firstOpen = firstOfStep;
     }
 
     /** Forgets the operators of the current step. */
     void restartStep() {
         operators.subList(firstOfStep, operators.size()).clear();
+        firstOpen = firstOfStep;
+    }
+
+    /** At most about how many bytes a flow has. No filter is taken to drop any: DuckDB's estimate is a flat guess. */
+    double bytes(Flow flow) {
+        return flow.branches().stream()
+                .mapToDouble(branch -> requireNonNull(bytes.get(branch.operator())))
+                .sum();
     }
 
     /** Adds an operator that has no feeds, and gives its id. */
-    int addLeaf(Outline.Kind kind, Wrap select, Body body) {
+    int addLeaf(Outline.Kind kind, Wrap select, Body body, double size) {
         int id = operators.size();
-        operators.add(new Operator(id, step, kind, List.of(), select.over(Operator.input(id)), null, body));
-        return id;
+        return add(new Operator(id, step, kind, List.of(), select.over(Operator.input(id, 0)), null, body), size);
     }
 
     /** Adds an operator over a flow, whose tail runs before the exchange, and gives its id. */
     int add(Flow input, Primitive primitive, Body body) {
         Phases phases = primitive.phases();
+        int id = operators.size();
+        String from = Operator.input(id, 0);
+        List<Feed> feeds = feeds(input, 0, primitive.spread(), phases == null ? null : phases.partial());
+        String merge = phases == null ? null : phases.merge().over(from);
+        boolean oneRow =
+                primitive.kind() == Outline.Kind.AGGREGATE && primitive.spread().equals(Spread.GATHERED);
+        return add(
+                new Operator(
+                        id, step, primitive.kind(), feeds, primitive.whole().over(from), merge, body),
+                oneRow ? 0 : bytes(input));
+    }
+
+    /** Adds an operator with a port for each flow. Takes its SELECT, given the names of those. */
+    int add(
+            Outline.Kind kind,
+            List<Flow> inputs,
+            List<Spread> spreads,
+            Function<List<String>, String> select,
+            Body body) {
+        int id = operators.size();
+        List<Feed> feeds = new ArrayList<>();
+        List<String> ports = new ArrayList<>();
+        for (int port = 0; port < inputs.size(); port++) {
+            feeds.addAll(feeds(inputs.get(port), port, spreads.get(port), null));
+            ports.add(Operator.input(id, port));
+        }
+        return add(
+                new Operator(id, step, kind, feeds, select.apply(ports), null, body),
+                inputs.stream().mapToDouble(this::bytes).sum());
+    }
+
+    private int add(Operator operator, double size) {
+        operators.add(operator);
+        bytes.put(operator.id(), size);
+        return operator.id();
+    }
+
+    private List<Feed> feeds(Flow input, int port, Spread spread, @Nullable Wrap partial) {
         List<Feed> feeds = new ArrayList<>();
         for (Flow.Branch branch : input.pushed().branches()) {
             String sql = branch.select().over(Operator.relation(branch.operator()));
-            String partial = phases == null ? null : phases.partial().around(sql);
-            feeds.add(new Feed(++linkIds, branch.operator(), primitive.spread(), sql, partial));
+            feeds.add(new Feed(
+                    ++linkIds, branch.operator(), port, spread, sql, partial == null ? null : partial.around(sql)));
         }
-        int id = operators.size();
-        String from = Operator.input(id);
-        String merge = phases == null ? null : phases.merge().over(from);
-        operators.add(new Operator(
-                id, step, primitive.kind(), feeds, primitive.whole().over(from), merge, body));
-        return id;
+        return feeds;
+    }
+
+    /** Adds an operator over several flows, which gives these columns in this order. */
+    Flow combine(
+            Outline.Kind kind,
+            List<Flow> inputs,
+            List<Spread> spreads,
+            Function<List<String>, String> select,
+            List<String> columns,
+            List<SortKey> order) {
+        String probe = select.apply(
+                inputs.stream().map(input -> "(" + input.probe() + ")").toList());
+        return Flow.of(add(kind, inputs, spreads, select, new Body.Query()), columns, order, probe);
+    }
+
+    /** Makes a flow one that several readers can have, who all see the same rows. */
+    Flow share(Flow flow) {
+        Flow settled = settle(flow, Outline.Kind.SELECT);
+        firstOpen = operators.size();
+        return settled;
     }
 
     /** Adds an operator that gives these columns in this order. */
@@ -90,7 +160,9 @@ final class Operators {
     /** Gives the flow's tail an operator to run in: the step's last one if that is all it reads, or else a new one. */
     Flow settle(Flow flow, Outline.Kind kind) {
         int last = operators.size() - 1;
-        if (last >= firstOfStep && flow.branches().equals(List.of(new Flow.Branch(last, Wrap.NONE)))) {
+        if (last >= firstOpen
+                && kind != Outline.Kind.ASSERT
+                && flow.branches().equals(List.of(new Flow.Branch(last, Wrap.NONE)))) {
             Operator operator = operators.get(last);
             String merge = operator.mergeSql() == null ? null : flow.tail().around(operator.mergeSql());
             operators.set(

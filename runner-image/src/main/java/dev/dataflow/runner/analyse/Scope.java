@@ -1,11 +1,16 @@
 package dev.dataflow.runner.analyse;
 
+import static java.util.stream.Collectors.toSet;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dataflow.runner.duckdb.SqlTree;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * The columns that an exported query can name.
@@ -36,6 +41,31 @@ record Scope(Map<List<String>, String> ids) {
             }
         }
         return new Scope(ids);
+    }
+
+    /** The names of all columns that a tree refers to. */
+    static Set<List<String>> referencedIn(JsonNode tree) {
+        return SqlTree.objects(tree).stream()
+                .filter(node -> SqlTree.is(node, "COLUMN_REF"))
+                .map(Scope::path)
+                .collect(toSet());
+    }
+
+    Scope and(Scope other) {
+        Map<List<String>, String> both = new HashMap<>(ids);
+        both.putAll(other.ids);
+        return new Scope(both);
+    }
+
+    /** Only the columns that have a new id, under that. */
+    Scope renamed(Map<String, String> newIds) {
+        Map<List<String>, String> renamed = new HashMap<>();
+        ids.forEach((path, id) -> Optional.ofNullable(newIds.get(id)).ifPresent(newId -> renamed.put(path, newId)));
+        return new Scope(renamed);
+    }
+
+    Set<String> idsOf(Set<List<String>> paths) {
+        return paths.stream().map(ids::get).filter(Objects::nonNull).collect(toSet());
     }
 
     /** A copy of a tree of expressions that names columns by their ids. */

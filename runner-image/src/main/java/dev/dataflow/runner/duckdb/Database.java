@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One in-memory DuckDB, set up so that nothing depends on the machine. Errors are {@link QueryException}s. */
 public final class Database implements AutoCloseable {
+    /** Optimisers that crash DuckDB 2.0 on a Parquet scan with a filter on file_row_number, as shares of a file have. */
+    public static final String BROKEN_OPTIMISERS = "late_materialization,top_n_window_elimination";
+
     private final Connection connection;
     private volatile @Nullable Statement running;
     private volatile boolean cancelled;
@@ -29,6 +32,7 @@ public final class Database implements AutoCloseable {
         settings.setProperty("memory_limit", budget.memoryBytes() + "B");
         settings.setProperty("threads", Integer.toString(budget.threads()));
         settings.setProperty("temp_directory", budget.spill().toString());
+        settings.setProperty("disabled_optimizers", BROKEN_OPTIMISERS);
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("autoload_known_extensions", "false");
         try {

@@ -44,6 +44,12 @@ public final class QueryException extends RuntimeException {
             default -> FailureCode.INTERNAL_ERROR;
         };
         String oneLine = String.valueOf(getMessage()).strip().replaceAll("\\s*\n\\s*", " ");
-        return Failure.of(code, oneLine);
+        // The ids that columns have in a task, and the placeholder of rows without columns, mean nothing to users.
+        return Failure.of(
+                code,
+                oneLine.replaceAll(" when casting from source column #c\\d+", "")
+                        .replace(
+                                "Candidate bindings: \"#row\"",
+                                "Its input has no columns; give files without rows a schema"));
     }
 }

@@ -48,12 +48,25 @@ public final class SqlTree {
 
     /** The text of an expression, without its alias. */
     public String print(JsonNode expression) {
+        JsonNode nothing = JsonNodeFactory.instance.objectNode().put("type", "EMPTY");
+        return printQuery(select(expression.<ObjectNode>deepCopy().put("alias", ""), nothing))
+                .substring("SELECT ".length());
+    }
+
+    /** The query node for all of an item of a FROM clause. */
+    public static ObjectNode selectAll(JsonNode table) {
+        ObjectNode star =
+                JsonNodeFactory.instance.objectNode().put("class", "STAR").put("type", "STAR");
+        star.putArray("exclude_list");
+        return select(star, table);
+    }
+
+    private static ObjectNode select(JsonNode item, JsonNode table) {
         ObjectNode select = JsonNodeFactory.instance.objectNode();
         select.put("type", "SELECT_NODE").put("aggregate_handling", "STANDARD_HANDLING");
         select.putObject("cte_map");
-        select.putObject("from_table").put("type", "EMPTY");
-        select.putArray("select_list").add(expression.<ObjectNode>deepCopy().put("alias", ""));
-        return printQuery(select).substring("SELECT ".length());
+        select.putArray("select_list").add(item);
+        return select.set("from_table", table);
     }
 
     /** A reference to a column. */

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.Failure;
 import dev.dataflow.model.plan.Assignment;
-import dev.dataflow.model.plan.Partitioner;
 import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.runner.commit.Manifest;
 import dev.dataflow.runner.commit.StageIndex;
@@ -83,9 +82,11 @@ public final class ExchangeReader {
     }
 
     private List<String> plain(List<Written> ofLink) {
-        return ofLink.get(0).input().partitioner() == Partitioner.FORWARD
-                ? whole(List.of(ofLink.get(share.index())), "")
-                : slice(ofLink);
+        return switch (ofLink.get(0).input().partitioner()) {
+            case FORWARD -> whole(List.of(ofLink.get(share.index())), "");
+            case BROADCAST -> whole(ofLink, "");
+            default -> slice(ofLink);
+        };
     }
 
     private List<String> whole(List<Written> parts, String filter) {

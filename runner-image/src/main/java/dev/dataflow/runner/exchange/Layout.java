@@ -23,7 +23,7 @@ enum Layout {
             return PLAIN;
         }
         return switch (partitioner) {
-            case FORWARD, REBALANCE, GATHER -> PLAIN;
+            case FORWARD, REBALANCE, BROADCAST, GATHER -> PLAIN;
             case HASH -> buckets <= MAX_FILES_PER_PRODUCER ? BUCKET_FILES : SORTED_BUCKETS;
             case RANGE -> SORTED_KEYS;
         };

@@ -11,12 +11,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows that an operator takes from another. Its SQL runs in the producer's task.
  *
+ * @param port which of the operator's inputs it is part of, from 0
  * @param sql a SELECT over the producer's relation
  * @param partialSql the same rows, reduced, if the consumer can merge such
  */
 public record Feed(
         int link,
         int from,
+        int port,
         Spread spread,
         String sql,
         @Nullable String partialSql) {

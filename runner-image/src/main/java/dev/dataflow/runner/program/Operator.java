@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One node of the outline, with its SQL. In the SQL, an operator's rows are the relation {@link #relation}, and the
- * rows of its feeds together are {@link #input}.
+ * rows of its feeds of one port together are {@link #input}.
  *
  * @param sql a SELECT over its input, or for a source over its scan
  * @param mergeSql if its feeds can be combined before an exchange, the same result from what they then hold
@@ -25,8 +25,8 @@ public record Operator(
         return Sql.name("#node" + id);
     }
 
-    public static String input(int id) {
-        return Sql.name("#input" + id);
+    public static String input(int id, int port) {
+        return Sql.name("#input" + id + "." + port);
     }
 
     public Feed feed(int link) {

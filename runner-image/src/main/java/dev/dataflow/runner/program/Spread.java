@@ -13,6 +13,7 @@ import java.util.List;
 public record Spread(Partitioner partitioner, List<String> keys, List<SortKey> order) {
     public static final Spread ANY = new Spread(Partitioner.FORWARD, List.of(), List.of());
     public static final Spread EVENLY = new Spread(Partitioner.REBALANCE, List.of(), List.of());
+    public static final Spread EVERYWHERE = new Spread(Partitioner.BROADCAST, List.of(), List.of());
     public static final Spread GATHERED = new Spread(Partitioner.GATHER, List.of(), List.of());
 
     /** Equal keys together; with no keys, all rows are equal. */

@@ -94,8 +94,12 @@ public enum FileFormat {
         }
         // DuckDB does not check its close, where NFS reports a failed write. This channel hears of the failure too.
         try (FileChannel witness = FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-            long rows = database.update(
-                    "COPY (" + query + ") TO " + Sql.text(file.toString()) + " (" + options + ", USE_TMP_FILE false)");
+            // A reader would take the ; in a lone name such as a;b for the delimiter.
+            boolean quoted = this == CSV
+                    && database.describe(query).stream()
+                            .anyMatch(column -> column.name().matches("(?s).*[;|\t].*"));
+            long rows = database.update("COPY (" + query + ") TO " + Sql.text(file.toString()) + " (" + options
+                    + (quoted ? ", FORCE_QUOTE *" : "") + ", USE_TMP_FILE false)");
             witness.force(true);
             volume.sync(file);
             return new Manifest.DataFile(base.relativize(file).toString(), rows, volume.size(file));

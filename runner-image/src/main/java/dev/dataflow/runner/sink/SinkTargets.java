@@ -8,6 +8,7 @@ import dev.dataflow.model.plan.Pipeline;
 import dev.dataflow.model.plan.PipelineStep;
 import dev.dataflow.model.spec.Operation;
 import dev.dataflow.model.spec.Write;
+import dev.dataflow.runner.step.Params;
 import dev.dataflow.runner.volume.DataPaths;
 import dev.dataflow.runner.volume.Scratch;
 import dev.dataflow.runner.volume.StorageFailures;
@@ -31,7 +32,7 @@ public final class SinkTargets {
             if (step.operation() == Operation.WRITE) {
                 SinkTarget target = DataflowException.inStep(step.name(), () -> {
                     try {
-                        return resolve(step, paths, scratchRoot.toRealPath());
+                        return resolve(step, new Params(pipeline.params()), paths, scratchRoot.toRealPath());
                     } catch (IOException e) {
                         throw new DataflowException(StorageFailures.of(new UncheckedIOException(e)));
                     }
@@ -43,9 +44,10 @@ public final class SinkTargets {
         return targets;
     }
 
-    private static SinkTarget resolve(PipelineStep step, DataPaths paths, Path scratchRoot) throws IOException {
+    private static SinkTarget resolve(PipelineStep step, Params params, DataPaths paths, Path scratchRoot)
+            throws IOException {
         Write spec = step.value(Write.class);
-        Path written = paths.resolve(spec.path());
+        Path written = paths.resolve(params.inPath(spec.path()));
         Path existing = written;
         while (!Files.exists(existing)) {
             existing = requireNonNull(existing.getParent());

@@ -3,13 +3,19 @@ package dev.dataflow.runner.step;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dataflow.model.Json;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
+import dev.dataflow.model.plan.GraphRules;
 import dev.dataflow.model.plan.Pipeline;
 import dev.dataflow.model.plan.PipelineStep;
+import dev.dataflow.model.spec.Join;
 import dev.dataflow.model.spec.Limits;
+import dev.dataflow.model.spec.Operation;
 import dev.dataflow.model.spec.Read;
 import dev.dataflow.model.spec.Step;
+import dev.dataflow.model.spec.Window;
 import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.QueryException;
@@ -19,6 +25,7 @@ import dev.dataflow.runner.source.FileSources;
 import dev.dataflow.runner.source.GeneratedSource;
 import dev.dataflow.runner.source.Source;
 import dev.dataflow.runner.volume.DataPaths;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,24 +36,32 @@ import org.jspecify.annotations.Nullable;
 
 /** The forward pass: pins each source, and binds each step's SQL over empty tables that stand in for its inputs. */
 public final class Binder {
+    private static final String INPUT = "input";
+
     private final Database database;
     private final DataPaths paths;
-    private final Pipeline pipeline;
+    private final Params params;
+    private final Clauses clauses;
     private final Map<String, BoundStep> bound = new LinkedHashMap<>();
+    private final Map<String, SqlStep> queries = new HashMap<>();
 
-    private Binder(Database database, DataPaths paths, Pipeline pipeline) {
+    private Binder(Database database, DataPaths paths, Params params) {
         this.database = database;
         this.paths = paths;
-        this.pipeline = pipeline;
+        this.params = params;
+        this.clauses = new Clauses(new SqlTree(database), params);
     }
 
-    /** Gives the steps by name, in the pipeline's order, and leaves their stand-ins in the database. */
-    public static Map<String, BoundStep> bind(Pipeline pipeline, Database database, DataPaths paths) {
-        Binder binder = new Binder(database, paths, pipeline);
+    /** Gives the steps by name, each after its inputs, and leaves their stand-ins in the database. */
+    public static Map<String, BoundStep> bind(Pipeline written, Database database, DataPaths paths) {
+        Binder binder = new Binder(database, paths, new Params(written.params()));
         // Syntax comes first, since pinning a source may take long, or find nothing.
-        pipeline.steps().forEach(step -> inStep(step.name(), () -> Clause.check(step, new SqlTree(database))));
+        List<PipelineStep> parsed = written.steps().stream()
+                .map(step -> inStep(step.name(), () -> binder.parse(step, written)))
+                .toList();
+        Pipeline pipeline = GraphRules.check(parsed, written.params(), true);
         for (PipelineStep step : pipeline.steps()) {
-            binder.bound.put(step.name(), inStep(step.name(), () -> binder.bind(step)));
+            binder.bound.put(step.name(), inStep(step.name(), () -> binder.bind(step, pipeline)));
         }
         return binder.bound;
     }
@@ -60,41 +75,91 @@ public final class Binder {
         }
     }
 
-    private BoundStep bind(PipelineStep step) {
+    /** Checks a step's SQL, and gives a {@code sql} step the inputs that its tables name. */
+    private PipelineStep parse(PipelineStep step, Pipeline pipeline) {
+        if (step.operation() != Operation.SQL) {
+            return clauses.checkAll(step);
+        }
+        Clauses.Query query = clauses.query(step.value(String.class));
+        Map<String, String> tables = new LinkedHashMap<>();
+        for (String table : query.tables()) {
+            String input = pipeline.steps().stream()
+                    .map(PipelineStep::name)
+                    .filter(table::equalsIgnoreCase)
+                    .findFirst()
+                    .or(() -> Optional.ofNullable(table.equalsIgnoreCase(INPUT) ? step.above() : null))
+                    .orElseThrow(() -> step.refused("it reads the table " + table + ", but no step has that name"));
+            tables.put(table, input);
+        }
+        queries.put(step.name(), new SqlStep(query.text(), tables));
+        return new PipelineStep(step.name(), tables.values().stream().distinct().toList(), step.above(), step.spec());
+    }
+
+    private BoundStep bind(PipelineStep step, Pipeline pipeline) {
+        String keys = pipeline.keyOf(step).map(key -> key.value(String.class)).orElse(null);
+        Window window =
+                pipeline.windowOf(step).map(above -> above.value(Window.class)).orElse(null);
+        PipelineStep first =
+                pipeline.keyOf(step).or(() -> pipeline.windowOf(step)).orElse(step);
         return switch (step.operation()) {
-            case READ -> source(step, FileSources.pin(step.value(Read.class), paths, database));
+            case READ -> source(step, FileSources.pin(withParams(step.value(Read.class)), paths, database));
             case GENERATE ->
                 source(step, new GeneratedSource(step.value(Step.Generate.class).rows()));
-            case MAP, FLAT_MAP -> select(step, input(step), sql -> sql.map(step.value(String.class)));
-            case EXTEND -> select(step, input(step), sql -> sql.extend(step.value(String.class)));
-            case FILTER -> select(step, input(step), sql -> sql.filter(step.value(String.class)));
-            case SORT -> select(step, input(step), sql -> sql.sort(step.value(String.class)));
-            case LIMIT -> select(step, input(step), sql -> sql.limit(step.value(Long.class)));
-            case AGGREGATE -> aggregate(step);
+            case MAP, FLAT_MAP -> select(step, first, sql -> sql.map(step.value(String.class)));
+            case EXTEND -> select(step, first, sql -> sql.extend(step.value(String.class)));
+            case FILTER -> select(step, first, sql -> sql.filter(step.value(String.class)));
+            case ASSERT -> select(step, first, sql -> sql.assertion(step.value(String.class)));
+            case SORT -> select(step, first, sql -> sql.sort(step.value(String.class)));
+            case LIMIT -> select(step, first, sql -> sql.limit(step.value(Long.class)));
+            case AGGREGATE -> select(step, first, sql -> sql.aggregate(keys, window, step.value(String.class)));
+            case DISTINCT ->
+                select(
+                        step,
+                        first,
+                        sql -> sql.distinct(
+                                keys, step.value(Step.Distinct.class).firstBy()));
+            case JOIN -> query(step, step.inputs(), templates(step).join(step.value(Join.class), input(step, 1)));
+            case SQL ->
+                query(
+                        step,
+                        step.inputs(),
+                        requireNonNull(queries.get(step.name())).bind(database));
             case UNION -> union(step);
-            case KEY_BY -> passOn(step, new StepSql(database, input(step)).keyBy(step.value(String.class)));
+            case KEY_BY -> passOn(step, templates(step).keyBy(step.value(String.class)));
+            case WINDOW -> {
+                // The aggregate reads past it. It is bound here so that its own mistakes have its name.
+                database.describe(templates(first).aggregate(keys, step.value(Window.class), "count(*)"));
+                yield passOn(step, null);
+            }
             case REBALANCE -> passOn(step, null);
-            case WRITE, TAKE -> new BoundStep(step, input(step).columns(), step.inputs(), null, null);
+            case WRITE, TAKE -> new BoundStep(step, input(step, 0).columns(), step.inputs(), null, null);
         };
     }
 
-    private BoundStep input(PipelineStep step) {
-        return requireNonNull(bound.get(step.inputs().get(0)));
+    private Read withParams(Read read) {
+        return Json.MAPPER.convertValue(
+                Json.MAPPER.<ObjectNode>valueToTree(read).put("path", params.inPath(read.path())), Read.class);
+    }
+
+    private BoundStep input(PipelineStep step, int index) {
+        return requireNonNull(bound.get(step.inputs().get(index)));
+    }
+
+    private StepSql templates(PipelineStep step) {
+        return new StepSql(database, clauses, input(step, 0));
     }
 
     private BoundStep source(PipelineStep step, Source source) {
         return new BoundStep(step, standIn(step, Sql.empty(source.columns())), List.of(), null, source);
     }
 
-    private BoundStep select(PipelineStep step, BoundStep input, Function<StepSql, String> template) {
-        String sql = template.apply(new StepSql(database, input));
-        return new BoundStep(step, standIn(step, sql), List.of(input.name()), sql, null);
+    /** Takes the first of the steps that the SQL stands for: a keyBy or a window that is used up, or the step itself. */
+    private BoundStep select(PipelineStep step, PipelineStep first, Function<StepSql, String> template) {
+        return query(step, first.inputs(), template.apply(templates(first)));
     }
 
-    private BoundStep aggregate(PipelineStep step) {
-        Optional<PipelineStep> keyBy = pipeline.keyOf(step);
-        String keys = keyBy.map(key -> key.value(String.class)).orElse(null);
-        return select(step, input(keyBy.orElse(step)), sql -> sql.aggregate(keys, step.value(String.class)));
+    private BoundStep query(PipelineStep step, List<String> inputs, String sql) {
+        return new BoundStep(step, standIn(step, sql), inputs, sql, null);
     }
 
     private BoundStep union(PipelineStep step) {
@@ -102,17 +167,13 @@ public final class Binder {
                 .map(name -> requireNonNull(bound.get(name)))
                 .toList();
         List<Column> columns =
-                standIn(step, step.inputs().stream().map(Binder::rowsOf).collect(joining(" UNION ALL BY NAME ")));
+                standIn(step, step.inputs().stream().map(BoundStep::rowsOf).collect(joining(" UNION ALL BY NAME ")));
         Columns.requireAgreement(columns, inputs);
         return new BoundStep(step, columns, step.inputs(), null, null);
     }
 
     private BoundStep passOn(PipelineStep step, @Nullable String sql) {
-        return new BoundStep(step, standIn(step, rowsOf(step.inputs().get(0))), step.inputs(), sql, null);
-    }
-
-    private static String rowsOf(String step) {
-        return "SELECT * FROM " + Sql.name(BoundStep.standIn(step));
+        return new BoundStep(step, standIn(step, BoundStep.rowsOf(step.inputs().get(0))), step.inputs(), sql, null);
     }
 
     /** Makes the step's stand-in from its query, so that collations carry over too, and gives its columns. */

@@ -1,7 +1,9 @@
 package dev.dataflow.runner.step;
 
 import dev.dataflow.model.plan.PipelineStep;
+import dev.dataflow.model.spec.Operation;
 import dev.dataflow.runner.duckdb.Column;
+import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.source.Source;
 import java.util.List;
 import java.util.Optional;
@@ -11,8 +13,8 @@ import org.jspecify.annotations.Nullable;
  * A step whose SQL binds.
  *
  * @param columns of its output; for a sink, of what it gets
+ * @param inputs the steps that the SQL reads; an aggregate or a distinct reads past its keyBy and its window
  * @param sql a SELECT over the stand-ins of {@code inputs}; for keyBy, with the keys after the columns
- * @param inputs the steps that the SQL reads; an aggregate reads past its keyBy
  */
 public record BoundStep(
         PipelineStep step,
@@ -20,14 +22,17 @@ public record BoundStep(
         List<String> inputs,
         @Nullable String sql,
         @Nullable Source source) {
-
     private static final String STAND_IN = "#step:";
 
     public String name() {
         return step.name();
     }
 
-    /** The name of the empty table that has a step's columns. */
+    public Operation operation() {
+        return step.operation();
+    }
+
+    /** The name of the table that has a step's columns while the job is planned. */
     public static String standIn(String step) {
         return STAND_IN + step;
     }
@@ -35,5 +40,14 @@ public record BoundStep(
     /** The step that a table stands in for. */
     public static Optional<String> stepOf(String table) {
         return table.startsWith(STAND_IN) ? Optional.of(table.substring(STAND_IN.length())) : Optional.empty();
+    }
+
+    static String rowsOf(String step) {
+        return "SELECT * FROM " + Sql.name(standIn(step));
+    }
+
+    /** An item of a FROM clause, under the step's name. The subquery hides the stand-in's rowid. */
+    String asTable() {
+        return "(" + rowsOf(name()) + ") AS " + Sql.name(name());
     }
 }

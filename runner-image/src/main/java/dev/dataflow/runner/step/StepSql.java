@@ -1,30 +1,35 @@
 package dev.dataflow.runner.step;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
+import dev.dataflow.model.spec.Join;
+import dev.dataflow.model.spec.Window;
 import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.QueryException;
 import dev.dataflow.runner.duckdb.Sql;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The SELECT that each relational step stands for. */
+/** The SELECT that each relational step with one input stands for. It takes SQL as users wrote it. */
 final class StepSql {
     private final Database database;
+    private final Clauses clauses;
     private final BoundStep input;
     private final String from;
 
-    StepSql(Database database, BoundStep input) {
+    StepSql(Database database, Clauses clauses, BoundStep input) {
         this.database = database;
+        this.clauses = clauses;
         this.input = input;
-        // The subquery hides the table's rowid.
-        this.from = " FROM (FROM " + Sql.name(BoundStep.standIn(input.name())) + ") AS " + Sql.name(input.name());
+        this.from = " FROM " + input.asTable();
     }
 
     String map(String list) {
@@ -46,37 +51,117 @@ final class StepSql {
     }
 
     String filter(String predicate) {
-        return "SELECT *" + from + " WHERE " + Clause.text(predicate);
+        return "SELECT *" + from + " WHERE " + clauses.text(Clause.EXPRESSION, predicate);
+    }
+
+    /** The predicate is a column first, so that it may hold window functions, as a check for duplicates does. */
+    String assertion(String predicate) {
+        String holds = rowWise(Sql.cast(clauses.text(Clause.EXPRESSION, predicate), "BOOLEAN"));
+        String row = input.columns().stream()
+                .map(column -> Sql.name(column.name()) + " := " + Sql.name(column.name()))
+                .collect(joining(", ", "struct_pack(", ")"));
+        return "SELECT * EXCLUDE (\"#holds\") FROM (SELECT *, " + Sql.as(holds, "#holds") + from
+                + ") WHERE CASE WHEN \"#holds\" THEN true ELSE error('the assertion does not hold for the row ' || "
+                + Sql.cast(row, "VARCHAR") + ") END";
     }
 
     String keyBy(String keys) {
         return "SELECT *, " + rowWise(keys) + from;
     }
 
-    String aggregate(@Nullable String keys, String list) {
-        String aggregates = Clause.text(list);
-        if (keys == null) {
-            return "SELECT " + aggregates + from + " GROUP BY ()";
+    String aggregate(@Nullable String keys, @Nullable Window window, String list) {
+        if (window == null && keys != null) {
+            // Without hidden columns, which COLUMNS(*) among the aggregates would see.
+            String groups = clauses.text(Clause.SELECT_LIST, keys);
+            return "SELECT " + groups + ", " + clauses.text(Clause.SELECT_LIST, list) + from
+                    + groupBy(database.describe("SELECT " + groups + from).size());
         }
-        String groups = Clause.text(keys);
-        String positions = IntStream.rangeClosed(
-                        1, database.describe("SELECT " + groups + from).size())
-                .mapToObj(Integer::toString)
-                .collect(joining(", "));
-        return "SELECT " + groups + ", " + aggregates + from + " GROUP BY " + positions;
+        Keyed keyed = keyed(keys);
+        List<String> groups = new ArrayList<>();
+        keyed.keys.forEach((hidden, name) -> groups.add(Sql.as(Sql.name(hidden), name)));
+        String rows = keyed.rows;
+        if (window != null) {
+            rows = new TimeWindows(database, rows, keyed.keys.keySet())
+                    .add(window, clauses.text(Clause.EXPRESSION, window.time()), input);
+            groups.addAll(TimeWindows.COLUMNS);
+        }
+        String groupBy = groupBy(groups.size());
+        groups.add(clauses.text(Clause.SELECT_LIST, list));
+        return Sql.select(groups, rows) + groupBy;
+    }
+
+    private static String groupBy(int groups) {
+        return " GROUP BY "
+                + (groups == 0
+                        ? "()"
+                        : IntStream.rangeClosed(1, groups)
+                                .mapToObj(Integer::toString)
+                                .collect(joining(", ")));
+    }
+
+    String distinct(@Nullable String keys, @Nullable String firstBy) {
+        if (keys == null) {
+            if (firstBy != null) {
+                throw new DataflowException(
+                        FailureCode.INVALID_JOB,
+                        "firstBy picks one of each key's rows, so it needs a keyBy right above it");
+            }
+            return "SELECT DISTINCT *" + from;
+        }
+        Keyed keyed = keyed(keys);
+        String hidden = Sql.names(keyed.keys.keySet());
+        return "SELECT DISTINCT ON (" + hidden + ") * EXCLUDE (" + hidden + ") FROM " + keyed.rows
+                + (firstBy == null ? "" : " ORDER BY " + clauses.text(Clause.ORDER_LIST, firstBy));
+    }
+
+    String join(Join join, BoundStep right) {
+        String on = "";
+        if (join.condition() != null) {
+            on = " ON (" + clauses.text(Clause.EXPRESSION, join.condition()) + ")";
+        } else if (join.using() != null) {
+            on = " USING (" + clauses.text(Clause.COLUMN_LIST, join.using()) + ")";
+        }
+        if (right.name().equals(input.name())) {
+            throw new DataflowException(
+                    FailureCode.INVALID_JOB,
+                    "both its sides are step " + right.name() + "; give one side a map step of its own");
+        }
+        return "SELECT *" + from + " " + requireNonNullElse(join.type(), Join.Type.INNER) + " JOIN " + right.asTable()
+                + on;
     }
 
     String sort(String order) {
-        return "SELECT *" + from + " ORDER BY " + Clause.text(order);
+        return "SELECT *" + from + " ORDER BY " + clauses.text(Clause.ORDER_LIST, order);
     }
 
     String limit(long rows) {
         return "SELECT *" + from + " LIMIT " + rows;
     }
 
+    /**
+     * The input with its keys.
+     *
+     * @param rows an item of a FROM clause
+     * @param keys the names that the user gave the keys, by the hidden columns that hold them
+     */
+    private record Keyed(String rows, Map<String, String> keys) {}
+
+    private Keyed keyed(@Nullable String list) {
+        Map<String, String> keys = new LinkedHashMap<>();
+        if (list == null) {
+            return new Keyed(input.asTable(), keys);
+        }
+        String items = clauses.text(Clause.SELECT_LIST, list);
+        database.describe("SELECT " + items + from).forEach(key -> keys.put("#key" + keys.size(), key.name()));
+        return new Keyed(
+                "(SELECT *, " + items + from + ") AS " + Sql.name(input.name()) + "("
+                        + Sql.names(Column.names(input.columns())) + ", " + Sql.names(keys.keySet()) + ")",
+                keys);
+    }
+
     /** A select list without aggregates, which would silently turn all rows into one. */
     private String rowWise(String list) {
-        String items = Clause.text(list);
+        String items = clauses.text(Clause.SELECT_LIST, list);
         try {
             database.describe("SELECT " + items + ", *" + from);
         } catch (QueryException e) {

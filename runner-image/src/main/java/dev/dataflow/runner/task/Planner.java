@@ -26,7 +26,7 @@ public final class Planner {
             Assignment.Plan plan, Map<String, SinkTarget> targets, Database database, DataPaths paths) {
         String now = Instant.now().truncatedTo(ChronoUnit.MICROS).toString();
         if (plan.pipeline().steps().stream()
-                .anyMatch(step -> step.value(Object.class) instanceof String sql && Clocks.mayBeReadBy(sql))) {
+                .anyMatch(step -> Clocks.mayBeReadBy(step.value(Object.class).toString()))) {
             Clocks.stop(database, now);
         }
         return new Program(build(database), plan.timeZone(), now, Analyser.analyse(plan, targets, database, paths));

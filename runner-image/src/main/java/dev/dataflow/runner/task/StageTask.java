@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.plan.Assignment;
+import dev.dataflow.model.plan.Outline;
 import dev.dataflow.model.plan.StageOutput;
 import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.runner.commit.Commits;
@@ -107,7 +108,9 @@ final class StageTask {
                             rows,
                             query -> TakenRows.read(
                                     operator.step(), take.columns(), take.form().maxBytes(), query, database)));
-        } else if (readers(operator) > 1 && !(operator.body() instanceof Body.Read)) {
+        } else if (operator.kind() == Outline.Kind.ASSERT
+                || (readers(operator) > 1 && !(operator.body() instanceof Body.Read))) {
+            // Computed on its own, an assert sees every row, whatever its readers skip.
             // Pinned files give the same rows each time that they are read. No SQL is trusted to.
             relations.materialise(Operator.relation(operator.id()), rows);
         } else {
@@ -134,7 +137,10 @@ final class StageTask {
 
     /** Defines an operator's input, and gives its own SELECT. */
     private Relations.Relation rowsOf(Operator operator) {
-        String input = Operator.input(operator.id());
+        List<String> ports = IntStream.rangeClosed(
+                        0, operator.feeds().stream().mapToInt(Feed::port).max().orElse(0))
+                .mapToObj(port -> Operator.input(operator.id(), port))
+                .toList();
         Map<Integer, Assignment.Input> exchanged = work.inputs().stream()
                 .filter(link -> operator.feeds().stream().anyMatch(feed -> feed.link() == link.link()))
                 .collect(toMap(Assignment.Input::link, link -> link, (one, other) -> one, TreeMap::new));
@@ -145,7 +151,8 @@ final class StageTask {
                 scan.verify();
                 return scan;
             }));
-            relations.define(input, new Relations.Relation(scan.query(), List.of(), operator.step(), scan::explain));
+            relations.define(
+                    ports.get(0), new Relations.Relation(scan.query(), List.of(), operator.step(), scan::explain));
         } else if (!operator.feeds().isEmpty()) {
             defineFeeds(operator, exchanged);
         }
@@ -154,7 +161,7 @@ final class StageTask {
         }
         boolean inPhases = !exchanged.isEmpty() && operator.mergeSql() != null;
         return new Relations.Relation(
-                inPhases ? requireNonNull(operator.mergeSql()) : operator.sql(), List.of(input), operator.step());
+                inPhases ? requireNonNull(operator.mergeSql()) : operator.sql(), ports, operator.step());
     }
 
     /** If any feed comes through an exchange, reduced, those from within this task are reduced alike. */
@@ -163,10 +170,10 @@ final class StageTask {
                 volume,
                 share(),
                 exchanged.values().stream().flatMap(this::written).toList());
-        List<String> links = new ArrayList<>();
+        Map<Integer, List<String>> linksByPort = new TreeMap<>();
         for (Feed feed : operator.feeds()) {
             String name = Sql.name("#link" + feed.link());
-            links.add(name);
+            linksByPort.computeIfAbsent(feed.port(), port -> new ArrayList<>()).add(name);
             relations.define(
                     name,
                     exchanged.containsKey(feed.link())
@@ -177,9 +184,12 @@ final class StageTask {
                                     List.of(Operator.relation(feed.from())),
                                     operator.step()));
         }
-        String union =
-                Sql.unionAll(links.stream().map(link -> "SELECT * FROM " + link).toList());
-        relations.define(Operator.input(operator.id()), new Relations.Relation(union, links, operator.step()));
+        linksByPort.forEach((port, links) -> {
+            String union = Sql.unionAll(
+                    links.stream().map(link -> "SELECT * FROM " + link).toList());
+            relations.define(
+                    Operator.input(operator.id(), port), new Relations.Relation(union, links, operator.step()));
+        });
     }
 
     private Stream<ExchangeReader.Written> written(Assignment.Input input) {

@@ -2,6 +2,7 @@ package dev.dataflow.runner.volume;
 
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
 
@@ -20,7 +21,12 @@ public record DataPaths(Path root, List<Path> mounts) {
         if (written.indexOf(0) >= 0 || written.contains("\\")) {
             throw refused(written, "holds a backslash or a NUL; separate folders with /");
         }
-        Path path = root.resolve(written).normalize();
+        Path path;
+        try {
+            path = root.resolve(written).normalize();
+        } catch (InvalidPathException e) {
+            throw refused(written, "cannot be spelt in the runner's locale; its image needs the locale C.UTF-8");
+        }
         if (!Path.of(written).isAbsolute() && !path.startsWith(root)) {
             throw refused(written, "leads out of the data folder");
         }

@@ -20,9 +20,13 @@ public record Outline(List<Node> nodes) {
         SOURCE,
         SELECT,
         AGGREGATE,
+        /** Any operator with two sides: a join, an intersection or a difference. */
+        JOIN,
         PER_KEY,
         SORT,
         LIMIT,
+        /** Checks every row, so the run waits for it as for a sink. */
+        ASSERT,
         SINK,
         /** SQL of a shape that cannot be spread, which runs in one task. */
         OPAQUE;

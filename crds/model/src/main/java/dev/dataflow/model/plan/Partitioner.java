@@ -13,6 +13,8 @@ public enum Partitioner {
     HASH,
     /** By sort order: task 0 gets the first rows. */
     RANGE,
+    /** All of them. */
+    BROADCAST,
     /** The only one. */
     GATHER;
 

@@ -10,6 +10,7 @@ import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What a job computes, and how its pods are made. */
@@ -46,6 +47,11 @@ public record JobSpec(
                 "The shared volume, which holds inputs, outputs and scratch files. Unset: the chart's claim.")
         @Nullable
         SharedVolume volume,
+
+        @JsonPropertyDescription(
+                "Names to strings. $day in SQL acts as a quoted literal, and can never become SQL. ${day} in a path must be one name. Unset: none.")
+        @Nullable
+        Map<String, String> params,
 
         @Size(min = 1, max = Limits.NAME_LENGTH)
         @JsonPropertyDescription("The time zone of the job's SQL, such as Europe/Oslo. Unset: UTC.")

@@ -9,6 +9,7 @@ public final class Limits {
     public static final int PARALLELISM = 10_000;
     public static final int COLUMNS = 4096;
     public static final int TAKE_ROWS = 100;
+    public static final int WINDOWS_PER_ROW = 10_000;
 
     private Limits() {}
 }

@@ -14,10 +14,15 @@ public enum Operation {
     EXTEND("extend", Role.ROW_WISE, Step::extend),
     FLAT_MAP("flatMap", Role.ROW_WISE, Step::flatMap),
     FILTER("filter", Role.ROW_WISE, Step::filter),
+    ASSERT("assert", Role.ROW_WISE, Step::assertion),
     UNION("union", Role.EDGE, Step::union),
     KEY_BY("keyBy", Role.EDGE, Step::keyBy),
     REBALANCE("rebalance", Role.EDGE, Step::rebalance),
+    WINDOW("window", Role.EDGE, Step::window),
     AGGREGATE("aggregate", Role.ACROSS_ROWS, Step::aggregate),
+    DISTINCT("distinct", Role.RELATIONAL, Step::distinct),
+    JOIN("join", Role.RELATIONAL, Step::join),
+    SQL("sql", Role.RELATIONAL, Step::sql),
     SORT("sort", Role.ACROSS_ROWS, Step::sort),
     LIMIT("limit", Role.ACROSS_ROWS, Step::limit),
     WRITE("write", Role.SINK, Step::write),
@@ -28,9 +33,12 @@ public enum Operation {
         SOURCE,
         /** Turns each row into rows of its own, and so keeps their order. */
         ROW_WISE,
-        /** Only says where rows go: an edge of the StreamGraph, not a node. */
+        /** Only says where rows go or how they are grouped: an edge of the StreamGraph, not a node. */
         EDGE,
+        /** Works on all rows together, which a user who wrote a keyBy above it would not expect. */
         ACROSS_ROWS,
+        /** Any other that relates rows to each other. */
+        RELATIONAL,
         SINK
     }
 

@@ -1,5 +1,6 @@
 package dev.dataflow.model.spec;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
@@ -14,9 +15,11 @@ import org.jspecify.annotations.Nullable;
 @ValidationRule(
         value = "[has(self.read), has(self.generate), has(self.map), has(self.extend), has(self.flatMap),"
                 + " has(self.filter), has(self.union), has(self.keyBy), has(self.rebalance), has(self.aggregate),"
+                + " has(self.assert), has(self.window), has(self.distinct), has(self.join), has(self.sql),"
                 + " has(self.sort), has(self.limit), has(self.write), has(self.take)].exists_one(set, set)",
-        message = "a step has exactly one operation: read, generate, map, extend, flatMap, filter, union, keyBy,"
-                + " rebalance, aggregate, sort, limit, write or take")
+        message =
+                "a step has exactly one operation: read, generate, map, extend, flatMap, filter, assert, union, keyBy,"
+                        + " rebalance, window, aggregate, distinct, join, sort, limit, sql, write or take")
 @ValidationRule(
         value = "!has(self.from) || !(has(self.read) || has(self.generate) || has(self.union))",
         message = "read, generate and union take no 'from'")
@@ -71,6 +74,13 @@ public record Step(
         @Nullable
         String filter,
 
+        @JsonProperty("assert")
+        @Size(min = 1, max = Limits.SQL_LENGTH)
+        @JsonPropertyDescription(
+                "A predicate that must be true for every row. Otherwise the job fails, and shows the row.")
+        @Nullable
+        String assertion,
+
         @Size(min = 1, max = Limits.STEPS)
         @JsonPropertyDescription("The names of steps whose rows are put together. Their columns are matched by"
                 + " name and must agree.")
@@ -78,19 +88,34 @@ public record Step(
         List<String> union,
 
         @Size(min = 1, max = Limits.SQL_LENGTH)
-        @JsonPropertyDescription("A list of expressions: the groups of the aggregate right after this step."
-                + " Before any other step, it only brings rows with equal keys to the same task.")
+        @JsonPropertyDescription(
+                "A list of expressions: the groups of the aggregate, window or distinct right after this step."
+                        + " Before any other step, it only brings rows with equal keys to the same task.")
         @Nullable
         String keyBy,
 
         @JsonPropertyDescription("Spreads the rows evenly over the next step's tasks. Its value is {}.") @Nullable
         Rebalance rebalance,
 
+        @JsonPropertyDescription(
+                "Groups the aggregate right after it by time too, and adds window_start and window_end after the keys.")
+        @Nullable
+        Window window,
+
         @Size(min = 1, max = Limits.SQL_LENGTH)
         @JsonPropertyDescription("A select list of aggregates. The keys of the keyBy above come first in the"
                 + " output; with no keyBy, there is one row.")
         @Nullable
         String aggregate,
+
+        @JsonPropertyDescription("Drops duplicates: whole rows, or after a keyBy all but one row of each key.")
+        @Nullable
+        Distinct distinct,
+
+        @JsonPropertyDescription(
+                "Joins the step's input with another step. A column name that would come out twice is an error.")
+        @Nullable
+        Join join,
 
         @Size(min = 1, max = Limits.SQL_LENGTH)
         @JsonPropertyDescription("An ORDER BY list, over all rows. The order is kept by map, extend, flatMap,"
@@ -100,6 +125,11 @@ public record Step(
 
         @Min(0) @JsonPropertyDescription("Keeps this many rows: the first, after a sort.") @Nullable
         Long limit,
+
+        @Size(min = 1, max = Limits.SQL_LENGTH)
+        @JsonPropertyDescription("One SELECT. Its tables are the names of steps; the step above is also 'input'.")
+        @Nullable
+        String sql,
 
         @JsonPropertyDescription("Writes a folder of part files, which appears whole or not at all.") @Nullable
         Write write,
@@ -114,6 +144,14 @@ public record Step(
     public record Generate(
             @Required @Min(0) @Max(1e15) @JsonPropertyDescription("The number of rows.")
             Long rows) {}
+
+    /** The value of a {@code distinct} step. */
+    public record Distinct(
+            @Size(min = 1, max = Limits.SQL_LENGTH)
+            @JsonPropertyDescription(
+                    "An ORDER BY list; the first row of each key is kept. Unset: the first after a sort, or else any.")
+            @Nullable
+            String firstBy) {}
 
     /** The value of a {@code rebalance} step. */
     public record Rebalance() {}

@@ -2,6 +2,7 @@ package dev.dataflow.cli.jobfile;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -41,6 +42,23 @@ import org.yaml.snakeyaml.nodes.Tag;
  * @param path of the field being read, within its step if it is in one
  */
 record Fields(Path file, String path, @Nullable String step) {
+    /** What SQL and Spark call our steps. */
+    private static final Map<String, String> OTHER_ENGINES = Map.of(
+            "groupBy",
+            "keyBy",
+            "select",
+            "map",
+            "where",
+            "filter",
+            "orderBy",
+            "sort",
+            "withColumn",
+            "extend",
+            "agg",
+            "aggregate",
+            "repartition",
+            "rebalance");
+
     Fields(Path file) {
         this(file, "", null);
     }
@@ -89,27 +107,34 @@ record Fields(Path file, String path, @Nullable String step) {
 
     private JsonNode record(Node node, Class<?> type) {
         Map<String, NodeTuple> entries = entries(node);
-        List<String> known = Stream.of(type.getRecordComponents())
-                .map(RecordComponent::getName)
-                .toList();
+        List<String> known =
+                Stream.of(type.getRecordComponents()).map(Fields::nameOf).toList();
         entries.forEach((key, entry) -> {
             if (!known.contains(key)) {
-                throw refused(entry.getKeyNode(), "unknown field " + field(key).path + Nearest.hint(key, known));
+                throw refused(
+                        entry.getKeyNode(),
+                        "unknown field " + field(key).path
+                                + Nearest.hint(type == Step.class ? OTHER_ENGINES.getOrDefault(key, key) : key, known));
             }
         });
         ObjectNode object = JsonNodeFactory.instance.objectNode();
         for (RecordComponent component : type.getRecordComponents()) {
-            Fields field = field(component.getName());
-            NodeTuple entry = entries.get(component.getName());
+            Fields field = field(nameOf(component));
+            NodeTuple entry = entries.get(nameOf(component));
             if (entry != null && !entry.getValueNode().getTag().equals(Tag.NULL)) {
                 JsonNode value = field.read(entry.getValueNode(), component.getGenericType());
                 field.checkLimits(entry.getValueNode(), value, component.getAccessor());
-                object.set(component.getName(), value);
+                object.set(nameOf(component), value);
             } else if (component.getAccessor().isAnnotationPresent(Required.class)) {
                 throw refused(node, field.path + " is required");
             }
         }
         return object;
+    }
+
+    private static String nameOf(RecordComponent component) {
+        JsonProperty renamed = component.getAccessor().getAnnotation(JsonProperty.class);
+        return renamed == null ? component.getName() : renamed.value();
     }
 
     private Map<String, NodeTuple> entries(Node node) {

@@ -1,5 +1,8 @@
 package dev.dataflow.core.check;
 
+import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.model.failure.Failure;
+import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.spec.Operation;
 import dev.dataflow.model.spec.Step;
 import java.util.ArrayList;
@@ -22,7 +25,8 @@ public final class StepNames {
         Set<String> taken = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         for (Step step : steps) {
             if (step.name() != null && !taken.add(step.name())) {
-                throw PipelineCheck.refused(step.name(), "two steps have this name");
+                throw new DataflowException(Failure.of(FailureCode.INVALID_JOB, "two steps have this name")
+                        .inStep(step.name()));
             }
         }
         List<String> names = new ArrayList<>();

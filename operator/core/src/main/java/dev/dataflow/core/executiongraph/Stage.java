@@ -49,7 +49,10 @@ public record Stage(ExecutionJobVertex vertex, List<Integer> parents) {
         return jobVertex().outputs().isEmpty() ? Kind.RESULT : Kind.SHUFFLE_MAP;
     }
 
+    /** Whether the run needs the stage for its own sake. */
     public boolean hasSink() {
-        return jobVertex().nodes().stream().anyMatch(node -> node.operator().kind() == Outline.Kind.SINK);
+        return jobVertex().nodes().stream()
+                .anyMatch(node -> node.operator().kind() == Outline.Kind.SINK
+                        || node.operator().kind() == Outline.Kind.ASSERT);
     }
 }

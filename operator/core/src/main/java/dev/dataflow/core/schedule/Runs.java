@@ -17,7 +17,7 @@ public final class Runs {
     public static String fingerprint(JobSpec spec, @Nullable String rerun) {
         ObjectNode relevant = Json.MAPPER
                 .<ObjectNode>valueToTree(spec)
-                .retain("pipeline", "timeZone", "execution", "parallelism", "chaining");
+                .retain("pipeline", "params", "timeZone", "execution", "parallelism", "chaining");
         if (spec.runner() != null) {
             relevant.setAll(Json.MAPPER
                     .<ObjectNode>valueToTree(spec.runner())

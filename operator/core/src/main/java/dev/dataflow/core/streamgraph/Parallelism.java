@@ -7,6 +7,7 @@ import dev.dataflow.model.plan.Outline;
 import dev.dataflow.model.plan.Partitioner;
 import dev.dataflow.model.spec.Limits;
 import java.util.BitSet;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -41,18 +42,21 @@ final class Parallelism {
 
     private int decide(Outline.Node node, @Nullable Integer ofJob, @Nullable Integer ofStep) {
         Outline.Size size = node.size();
+        List<Outline.Link> inputs = node.inputs().stream()
+                .filter(link -> link.needs() != Partitioner.BROADCAST)
+                .toList();
         boolean staysGathered = size == null
-                && (ofStep == null || node.inputs().isEmpty())
-                && node.inputs().stream()
+                && (ofStep == null || inputs.isEmpty())
+                && inputs.stream()
                         .allMatch(link -> gathered.get(link.from())
                                 && (link.needs() == Partitioner.FORWARD || link.needs() == Partitioner.RANGE));
-        if (staysGathered || node.inputs().stream().anyMatch(link -> link.needs() == Partitioner.GATHER)) {
+        if (staysGathered || inputs.stream().anyMatch(link -> link.needs() == Partitioner.GATHER)) {
             gathered.set(node.id());
             return 1;
         }
         bytes[node.id()] = size != null
                 ? (double) size.bytes()
-                : node.inputs().stream().mapToDouble(link -> bytes[link.from()]).sum();
+                : inputs.stream().mapToDouble(link -> bytes[link.from()]).sum();
         if (ofStep != null || ofJob != null) {
             return requireNonNullElse(ofStep, ofJob);
         }
@@ -62,11 +66,9 @@ final class Parallelism {
         if (size != null) {
             return Math.min(bySize, size.maxTasks());
         }
-        int widestInput = node.inputs().stream()
-                .mapToInt(link -> tasks[link.from()])
-                .max()
-                .orElseThrow();
-        boolean forward = node.inputs().stream().allMatch(link -> link.needs() == Partitioner.FORWARD);
+        int widestInput =
+                inputs.stream().mapToInt(link -> tasks[link.from()]).max().orElseThrow();
+        boolean forward = inputs.stream().allMatch(link -> link.needs() == Partitioner.FORWARD);
         return forward ? widestInput : Math.max(widestInput, bySize);
     }
 

@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /** Places an outline's operators as the job asks, and picks the partitioner of each edge. */
 public final class StreamGraphGenerator {
@@ -57,12 +58,17 @@ public final class StreamGraphGenerator {
         for (Outline.Link link : node.inputs()) {
             edges.add(new StreamEdge(link.id(), link.from(), node.id(), partitioner(link, node)));
         }
-        if (!edges.isEmpty()) {
-            Outline.Link first = node.inputs().get(0);
-            Outline.Link spread = switch (edges.get(0).partitioner()) {
-                case FORWARD -> edges.size() == 1 ? spreadBy.get(first.from()) : null;
-                case HASH, RANGE -> node.inputs().stream().allMatch(link -> isSameSpread(link, first)) ? first : null;
-                case REBALANCE, GATHER -> null;
+        // A broadcast side says nothing about where the node's rows are.
+        List<Integer> placing = IntStream.range(0, edges.size())
+                .filter(index -> edges.get(index).partitioner() != Partitioner.BROADCAST)
+                .boxed()
+                .toList();
+        if (!placing.isEmpty()) {
+            Outline.Link first = node.inputs().get(placing.get(0));
+            Outline.Link spread = switch (edges.get(placing.get(0)).partitioner()) {
+                case FORWARD -> placing.size() == 1 ? spreadBy.get(first.from()) : null;
+                case HASH, RANGE -> first;
+                case REBALANCE, BROADCAST, GATHER -> null;
             };
             if (spread != null) {
                 spreadBy.put(node.id(), spread);
@@ -77,17 +83,15 @@ public final class StreamGraphGenerator {
             return equal ? Partitioner.FORWARD : Partitioner.REBALANCE;
         }
         // Several inputs must be spread alike, which only one exchange of them all ensures.
-        Outline.Link spread = equal && consumer.inputs().size() == 1 ? spreadBy.get(link.from()) : null;
+        boolean alone = consumer.inputs().stream()
+                .allMatch(other -> other.id() == link.id() || other.needs() == Partitioner.BROADCAST);
+        Outline.Link spread = equal && alone ? spreadBy.get(link.from()) : null;
         return spread != null && satisfies(spread, link) ? Partitioner.FORWARD : link.needs();
     }
 
     private static boolean satisfies(Outline.Link spread, Outline.Link wanted) {
         return wanted.needs() == Partitioner.HASH
                 ? spread.needs() == Partitioner.HASH && wanted.keys().containsAll(spread.keys())
-                : isSameSpread(spread, wanted);
-    }
-
-    private static boolean isSameSpread(Outline.Link one, Outline.Link other) {
-        return one.needs() == other.needs() && one.keys().equals(other.keys());
+                : spread.needs() == wanted.needs() && spread.keys().equals(wanted.keys());
     }
 }
