@@ -414,6 +414,15 @@ spec:
                           description: "Whether overwrite may replace data with no\
                             \ rows. Unset: false."
                           type: "boolean"
+                        compression:
+                          description: "How files are compressed; snappy is for parquet\
+                            \ only. Unset: snappy for parquet, otherwise none."
+                          enum:
+                          - "gzip"
+                          - "none"
+                          - "snappy"
+                          - "zstd"
+                          type: "string"
                         format:
                           description: "The files' format: csv has a header, json\
                             \ one object a line, text one column. Unset: parquet."
@@ -425,11 +434,20 @@ spec:
                           type: "string"
                         mode:
                           description: "What to do when the folder holds data: create\
-                            \ fails before any work, overwrite replaces the folder.\
-                            \ Unset: create."
+                            \ fails before any work, append adds files, overwritePartitions\
+                            \ replaces the partitionBy folders that got rows, and\
+                            \ overwrite replaces the folder. Unset: create."
                           enum:
+                          - "append"
                           - "create"
                           - "overwrite"
+                          - "overwritePartitions"
+                          type: "string"
+                        partitionBy:
+                          description: "Columns, separated by commas, that become\
+                            \ key=value folders. Unset: none."
+                          maxLength: 1024
+                          minLength: 1
                           type: "string"
                         path:
                           description: "The folder to write. A relative path starts\

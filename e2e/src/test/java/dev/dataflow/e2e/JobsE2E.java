@@ -109,7 +109,23 @@ class JobsE2E extends ClusterTest {
     }
 
     @Test
-    void theFirstExampleNeedsNoData() throws IOException {
+void aSqlStepIsSpreadOverPods() {
+    apply(job("sql", """
+            - {name: orders, generate: {rows: 5000000}}
+            - {name: lines, generate: {rows: 10000000}}
+            - sql: >
+                SELECT orders.id % 2 AS odd, count(*) AS total FROM orders JOIN lines ON orders.id = lines.id // 3
+                WHERE orders.id NOT IN (FROM range($skip::BIGINT)) GROUP BY odd ORDER BY odd
+            - take: 2
+            parallelism: 2
+            params: {skip: "10"}
+            """));
+
+    assertThat(awaitSuccess("sql").results().get(0).rows()).containsExactly(List.of("0", "4999986"), List.of("1", "4999984"));
+}
+
+@Test
+void theFirstExampleNeedsNoData() throws IOException {
         apply(example("squares.yaml"));
 
         assertThat(awaitSuccess("squares").results().get(0).rows()).hasSize(6).contains(List.of("9", "200000"));

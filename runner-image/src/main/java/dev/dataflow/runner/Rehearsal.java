@@ -60,7 +60,7 @@ public final class Rehearsal {
                 steps.clear();
             }
         }
-        rehearsal.attempt(new Assignment.Cleanup(rehearsal.run, true));
+        rehearsal.attempt(new Assignment.Cleanup(true));
     }
 
     /** Runs a pipeline without forks, with each of its operators as a stage of one task. */

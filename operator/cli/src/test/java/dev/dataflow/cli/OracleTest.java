@@ -28,8 +28,8 @@ class OracleTest {
         RandomPipeline pipeline = new RandomPipeline(seed);
         String text = "SELECT CAST(t AS VARCHAR) FROM (%s) AS t" + (pipeline.isOrdered() ? "" : " ORDER BY 1");
         List<String> expected = cli.duckDb(text.formatted(pipeline.sql()));
-        for (String parallelism : List.of("1", "3")) {
-            cli.call("run", pipeline.yaml(), "--parallelism", parallelism).lines();
+        for (String parallelism : List.of("1", System.getProperty("parallelism", "3"))) {
+cli.call("run", pipeline.yaml(), "--parallelism", parallelism).lines();
 
             assertThat(cli.duckDb(text.formatted("FROM '$DIR/out/*.parquet'")))
                     .as("at parallelism %s:%n%s", parallelism, pipeline.yaml())

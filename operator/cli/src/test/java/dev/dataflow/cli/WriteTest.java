@@ -1,5 +1,11 @@
 package dev.dataflow.cli;
 
+import dev.dataflow.model.Json;
+import dev.dataflow.runner.duckdb.Sql;
+import java.util.stream.Stream;
+import org.junit.jupiter.params.provider.ValueSource;
+import static java.util.stream.Collectors.joining;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -88,8 +94,43 @@ class WriteTest {
                 .containsExactly("{\"a;b\":\"x;y\"}");
     }
 
-    @Test
-    void noRowsMakeOneFileThatKeepsTheColumns() {
+    @ParameterizedTest
+@ValueSource(strings = {"parquet", "csv, compression: gzip", "json, compression: zstd", "parquet, compression: none"})
+void partitionValuesComeBackUnchanged(String format) {
+    List<String> values = List.of("NULL", "a/b", "007", "", "__HIVE_DEFAULT_PARTITION__", "é 50%+=", "..", "n");
+    String list = values.stream().map(Sql::text).collect(joining(", ", "[", "]"));
+    cli.call("run", "- generate: {rows: 9}\n- extend: " + Json.write(list + "[id + 1] AS _Key, id % 2 AS odd") + "\n- write: {path: out, partitionBy: '_key, odd', format: " + format + "}", "--parallelism", "2").lines();
+
+    assertThat(cli.rows("- read: {path: out}\n- sort: id\n- map: coalesce('<' || _Key || '>', 'none') AS shown, odd = id % 2\n- take: 99"))
+            .isEqualTo(Stream.concat(values.stream().map(value -> "<" + value + ">,true"), Stream.of("none,true")).toList());
+}
+
+@Test
+void aSortIsKeptWithinEachPartition() {
+    cli.call("run", "- generate: {rows: 1500000}\n- extend: id % 3 AS k\n- sort: id DESC\n- write: {path: out, partitionBy: k}", "--parallelism", "2").lines();
+
+    assertThat(cli.duckDb("SELECT count(*) FILTER (next = id - 3) FROM (SELECT id, lead(id) OVER (PARTITION BY k ORDER BY filename, file_row_number) AS next FROM '$DIR/out/*/*.parquet')"))
+            .containsExactly("1499997");
+}
+
+@Test
+void appendAddsAndOverwritePartitionsReplacesOnlyWhatGotRows() {
+    String write = "- generate: {rows: %d}\n- extend: id %% 3 AS k\n- write: {path: out, partitionBy: k, mode: %s}";
+    String count = "- read: {path: out}\n- keyBy: k\n- aggregate: count(*)\n- sort: k\n- take: 9";
+    cli.call("run", write.formatted(0, "append")).lines();
+    assertThat(cli.rows(count)).isEmpty();
+
+    cli.call("run", write.formatted(6, "append")).lines();
+    cli.call("run", write.formatted(6, "append"), "--parallelism", "2").lines();
+    assertThat(cli.rows(count)).containsExactly("0,4", "1,4", "2,4");
+
+    cli.call("run", write.formatted(2, "overwritePartitions"), "--parallelism", "3").lines();
+    cli.call("run", write.formatted(0, "overwritePartitions")).lines();
+    assertThat(cli.rows(count)).containsExactly("0,1", "1,1", "2,4");
+}
+
+@Test
+void noRowsMakeOneFileThatKeepsTheColumns() {
         cli.call("run", ROWS + "- filter: id < 0\n- write: {path: out}", "--parallelism", "3")
                 .lines();
 
@@ -138,13 +179,16 @@ class WriteTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            - write: {path: out}                                                     | already holds data; to replace it, set mode: overwrite
+            - write: {path: out}                                                     | already holds data; set mode to overwrite
             - filter: id < 0 ~- write: {path: out, mode: overwrite}                  | set allowEmpty: true
             - map: CASE id WHEN 999 THEN error('boom') END ~- write: {path: out, mode: overwrite} | step map-2: boom
             - write: {path: new}~- {from: generate-1, write: {path: out}}            | already holds data
             - write: {path: new}~- {from: generate-1, write: {path: new/inner}}      | overlaps new
             - write: {path: ., mode: overwrite}                                      | root of a volume
             - write: {path: out/../.., mode: overwrite}                              | leads out of the data folder
+            - write: {path: out, mode: append}                                       | holds old.csv, which has another format
+            - write: {path: new, partitionBy: day}                                   | partitionBy names day
+            - write: {path: new, partitionBy: id}                                    | a column must be left
             - write: {path: .dataflow/x}                                             | scratch files
             - write: {path: out/old.csv, mode: overwrite}                            | out/old.csv is a file
             - extend: 1 AS b ~- write: {path: new, format: text}                     | holds one column

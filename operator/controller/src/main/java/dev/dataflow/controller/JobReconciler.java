@@ -87,13 +87,20 @@ final class JobReconciler implements Reconciler<DataflowJob>, Cleaner<DataflowJo
         Instant now = clock.instant();
         JobPods pods = pods(job, context);
         List<Observation> observations = pods.observe();
-        Decision decision = Scheduler.decide(settings.jobOf(job.getSpec()), currentRun(job, now), observations, now);
+        Decision decision = Scheduler.decide(settings.jobOf(job.getSpec()), currentRun(job, ledgerOf(job, now), now), observations, now);
         ledgers.store(job, decision.ledger());
         Observation.Obstacle obstacle =
                 pods.launch(decision.launches(), decision.ledger().run());
         pods.remove(decision.removals());
         pods.replaceOutdated();
         events.emit(job, decision.transitions());
+if (decision.ledger().atRest() && !decision.ledger().run().request().equals(request(job))) {
+    if (!currentRun(job, decision.ledger(), now).atRest()) {
+        // The end of the run that an edit cut off is not the status of the edited job.
+        return UpdateControl.<DataflowJob>noUpdate().rescheduleAfter(Duration.ZERO);
+    }
+    obstacle = Runs.RERUN_REQUIRED;
+}
 
         JobStatus status = new StatusView(decision.ledger(), observations, obstacle)
                 .render(job.getMetadata().getGeneration(), now);
@@ -142,12 +149,8 @@ final class JobReconciler implements Reconciler<DataflowJob>, Cleaner<DataflowJo
         return new JobPods(client, settings, job, context.getSecondaryResources(Pod.class));
     }
 
-    private Ledger currentRun(DataflowJob job, Instant now) {
-        Ledger ledger = ledgerOf(job, now);
-        String fingerprint = fingerprint(job);
-        return ledger.run().fingerprint().equals(fingerprint)
-                ? ledger
-                : Runs.next(ledger, fingerprint, settings.imageOf(job.getSpec()), now);
+    private Ledger currentRun(DataflowJob job, Ledger stored, Instant now) {
+        return Runs.current(stored, request(job), settings.imageOf(job.getSpec()), now);
     }
 
     /**
@@ -159,23 +162,21 @@ final class JobReconciler implements Reconciler<DataflowJob>, Cleaner<DataflowJo
             JobStatus status = job.getStatus();
             int number = 1;
             if (status != null && status.run() != null) {
-                boolean edited = !fingerprint(job).equals(status.fingerprint());
+                boolean edited = !request(job).fingerprint().equals(status.fingerprint());
                 number = status.run() + (edited ? 1 : 0);
             }
             JobSpec spec = job.getSpec();
             return Ledger.start(
                     new Ledger.Run(
-                            number,
-                            fingerprint(job),
+                            number, request(job),
                             settings.claimOf(spec),
                             settings.imageOf(spec),
-                            now.toEpochMilli()),
-                    number > 1);
+                            now.toEpochMilli()));
         });
     }
 
-    private static String fingerprint(DataflowJob job) {
-        return Runs.fingerprint(
+    private static Ledger.Request request(DataflowJob job) {
+return Runs.request(
                 job.getSpec(), job.getMetadata().getAnnotations().get(Labels.RERUN));
     }
 

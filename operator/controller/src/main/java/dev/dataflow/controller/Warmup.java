@@ -35,8 +35,8 @@ final class Warmup {
     static void run(Settings settings, KubernetesSerialization serialization) {
         DataflowJob job = serialization.unmarshal(JOB, DataflowJob.class);
         Job scheduled = settings.jobOf(job.getSpec());
-        Ledger.Run run = new Ledger.Run(1, Runs.fingerprint(job.getSpec(), null), "claim", "image", 0);
-        Decision first = Scheduler.decide(scheduled, Ledger.start(run, false), List.of(), Instant.EPOCH);
+        Ledger ledger = Ledger.startAlone(job.getSpec(), Instant.EPOCH);
+        Decision first = Scheduler.decide(scheduled, ledger, List.of(), Instant.EPOCH);
         Decision.Launch launch = first.launches().get(0);
         Report report = ReportWire.read(
                 ReportWire.of(new Report.Published(0, 0, List.of())).message(), () -> "");
@@ -46,7 +46,7 @@ final class Warmup {
         job.setStatus(new StatusView(Json.read(Json.write(last), Ledger.class), ended, null).render(1, Instant.EPOCH));
         Stream.of(
                         job,
-                        new RunnerPod(job, settings, run, false).build(launch),
+                        new RunnerPod(job, settings, ledger.run(), false).build(launch),
                         new ConfigMap(),
                         new Event(),
                         new PersistentVolumeClaim())

@@ -79,7 +79,7 @@ record Export(List<Integer> outputs, String sql, @Nullable ObjectNode tree, Map<
     private static Map<String, Demand> scans(ObjectNode tree, Database database) {
         List<ObjectNode> nodes = SqlTree.objects(tree);
         Set<List<String>> referenced = Scope.referencedIn(tree);
-        Map<JsonNode, List<Condition>> conditions = new IdentityHashMap<>();
+        IdentityHashMap<JsonNode, List<Condition>> conditions = new IdentityHashMap<>();
         Map<String, Demand> reads = new LinkedHashMap<>();
         for (ObjectNode node : nodes) {
             JsonNode from = node.path("from_table");

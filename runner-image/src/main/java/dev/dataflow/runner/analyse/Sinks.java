@@ -13,11 +13,15 @@ import dev.dataflow.runner.duckdb.SqlTree;
 import dev.dataflow.runner.program.Body;
 import dev.dataflow.runner.program.Spread;
 import dev.dataflow.runner.sink.FileFormat;
+import dev.dataflow.runner.sink.SinkFiles;
 import dev.dataflow.runner.sink.SinkTarget;
 import dev.dataflow.runner.sink.TakenRows;
 import dev.dataflow.runner.step.BoundStep;
+import dev.dataflow.runner.step.Columns;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /** The operators of write and take steps. They give the user's columns, in the order of a sort above them. */
 final class Sinks {
@@ -56,13 +60,26 @@ final class Sinks {
                     new Body.Take(Column.names(step.columns()), resultForm));
         } else {
             SinkTarget target = requireNonNull(targets.get(step.name()));
-            List<String> stored =
-                    FileFormat.of(target.format()).selectList(values, step.columns(), new SqlTree(database));
+            SqlTree trees = new SqlTree(database);
+            List<Integer> keys = Columns.partitionKeys(target.spec().partitionBy(), step.columns(), trees);
+            List<Integer> others = IntStream.range(0, values.size())
+                    .filter(index -> !keys.contains(index))
+                    .boxed()
+                    .toList();
+            List<String> stored = new ArrayList<>(FileFormat.of(target.format())
+                    .selectList(
+                            others.stream().map(values::get).toList(),
+                            others.stream().map(step.columns()::get).toList(),
+                            trees));
+            IntStream.range(0, keys.size())
+                    .forEach(key -> stored.add(SinkFiles.partitionColumn(key, values.get(keys.get(key)))));
+            List<String> partitionBy =
+                    keys.stream().map(key -> step.columns().get(key).name()).toList();
             Spread spread = flow.order().isEmpty() ? flow.spread() : Spread.inRanges(flow.order());
             operators.add(
                     flow,
                     new Operators.Primitive(Outline.Kind.SINK, spread, ordered(stored, flow), null),
-                    new Body.Write(target));
+                    new Body.Write(target, partitionBy, !flow.order().isEmpty()));
         }
         return input;
     }

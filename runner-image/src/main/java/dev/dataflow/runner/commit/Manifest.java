@@ -20,7 +20,7 @@ public record Manifest(
         String commit,
         Map<Integer, String> lineage,
         Map<Integer, Partition> exchanges,
-        Map<String, DataFile> staged,
+        Map<String, List<Staged>> staged,
         List<Result> results) {
 
     /**
@@ -34,10 +34,13 @@ public record Manifest(
     /** A file, and what it must hold. */
     public record DataFile(String path, long rows, long bytes) {}
 
+    /** A file in a sink's staging folder, and the path that it will have in the sink. */
+    public record Staged(DataFile file, String name) {}
+
     public Report.Committed report() {
         List<DataFile> files = Stream.concat(
                         exchanges.values().stream().flatMap(partition -> partition.files().values().stream()),
-                        staged.values().stream())
+                        staged.values().stream().flatMap(List::stream).map(Staged::file))
                 .toList();
         return new Report.Committed(
                 files.stream().mapToLong(DataFile::rows).sum()

@@ -28,7 +28,7 @@ public sealed interface Body {
     record Read(Source source, List<Column> wanted) implements Body {}
 
     /** Its rows go to files. */
-    record Write(SinkTarget target) implements Body {}
+    record Write(SinkTarget target, List<String> partitionBy, boolean sorted) implements Body {}
 
     /** Its rows go to the report. */
     record Take(List<String> columns, Assignment.ResultForm form) implements Body {}

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
+import dev.dataflow.model.spec.Write;
 import dev.dataflow.runner.commit.Commits;
 import dev.dataflow.runner.commit.Manifest;
 import dev.dataflow.runner.sink.SinkTarget;
@@ -12,6 +13,7 @@ import dev.dataflow.runner.volume.Volume;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -20,12 +22,12 @@ import java.util.stream.Stream;
  *
  * <p>Each rename has one end in the publisher's own numbered folder. A successor moves that folder's contents into its
  * own and removes it, after which the old publisher can do nothing. (Renaming the folder would not fence it: an NFS
- * client's handle follows a rename.) The new output's folder is made once, before the decision, and only ever moved,
- * so the output is published exactly when no publisher holds it.
+ * client's handle follows a rename.) A unit's folder is made once, before the decision, and only ever moved, so a unit that replaces a folder is published
+ * exactly when no publisher holds it.
  */
 final class Publisher {
     private static final String NUMBERED = "publisher-";
-    private static final String NEW = "new";
+    private static final String NEW = "new-";
     private static final String OLD = "old-";
     private static final String SUCCESS = "_SUCCESS";
 
@@ -45,14 +47,28 @@ final class Publisher {
         this.own = staging.resolve(NUMBERED + number);
     }
 
-    /** Makes the folder that will become the sink, with the marker that says that it is whole. */
-    static Verdict.Publication prepare(
-            SinkTarget target, List<Manifest.DataFile> files, Scratch scratch, Volume volume) {
+    /** Makes each unit's folder, with the folders inside it, and in the last the marker that says that all is whole. */
+    static Verdict.Publication prepare(SinkTarget target, List<Manifest.Staged> files, Scratch scratch, Volume volume) {
         Path prepared = new Commits(volume).begin(target.staging(scratch));
-        volume.write(volume.createFolders(prepared, prepared.resolve(NEW)).resolve(SUCCESS), "");
+        List<Verdict.Unit> units = Verdict.Unit.of(target.mode(), files);
+        for (int index = 0; index < units.size(); index++) {
+            Path folder = volume.createFolders(prepared, prepared.resolve(NEW + index));
+            foldersOf(units.get(index), folder).forEach(inner -> volume.createFolders(folder, inner));
+        }
+        volume.write(prepared.resolve(NEW + (units.size() - 1)).resolve(SUCCESS), "");
         volume.sync(prepared);
         volume.sync(target.staging(scratch));
-        return new Verdict.Publication(target, prepared.getFileName().toString(), files);
+        return new Verdict.Publication(target, prepared.getFileName().toString(), units);
+    }
+
+    /** The folders that hold a unit's files when it lies at a place, and the place itself. */
+    private static Stream<Path> foldersOf(Verdict.Unit unit, Path place) {
+        return Stream.concat(
+                        Stream.of(place),
+                        unit.files().stream()
+                                .map(staged -> requireNonNull(
+                                        place.resolve(staged.name()).getParent())))
+                .distinct();
     }
 
     /** Fences every earlier publisher of the sink, and takes over what they had. */
@@ -75,8 +91,17 @@ final class Publisher {
 
     /** Publishes, and says whether the write mode allowed it. */
     boolean publish() {
-        boolean published = !volume.exists(own.resolve(NEW)) || place();
-        if (published && !publication.target().overwrites()) {
+        Set<String> held = Set.copyOf(volume.list(own));
+        boolean published = true;
+        for (int index = 0; index < publication.units().size(); index++) {
+            Verdict.Unit unit = publication.units().get(index);
+            if (held.contains(NEW + index) && unit.whole()) {
+                published &= replace(unit, own.resolve(NEW + index), sink.resolve(unit.folder()));
+            } else if (held.contains(NEW + index)) {
+                add(unit, own.resolve(NEW + index));
+            }
+        }
+        if (published && creates()) {
             restoreHiddenFiles();
         }
         // What was found missing above may have been taken by a successor, and not published.
@@ -84,34 +109,55 @@ final class Publisher {
         return published;
     }
 
-    private boolean place() {
-        Path output = own.resolve(NEW);
-        for (Manifest.DataFile file : publication.files()) {
-            Path staged = staging.resolve(file.path());
-            Path placed = output.resolve(staged.getFileName());
-            volume.tryRename(staged, placed, () -> false);
-            if (volume.size(placed) != file.bytes()) {
+    private boolean creates() {
+        return publication.target().mode() == Write.Mode.CREATE;
+    }
+
+    private boolean replace(Verdict.Unit unit, Path output, Path target) {
+        for (Manifest.Staged staged : unit.files()) {
+            Path placed = gather(staged, output);
+            if (volume.size(placed) != staged.file().bytes()) {
                 throw new DataflowException(
-                        FailureCode.STORAGE_ERROR, staged + " was lost while it was being published");
+                        FailureCode.STORAGE_ERROR, placed + " was lost while it was being published");
             }
         }
-        volume.sync(output);
-        Path parent = volume.createFolders(requireNonNull(sink.getRoot()), requireNonNull(sink.getParent()));
+        foldersOf(unit, output).forEach(volume::sync);
+        Path parent = createInSink(requireNonNull(target.getParent()));
         while (mayReplace()) {
-            if (volume.tryRename(output, sink, () -> volume.exists(sink))) {
+            if (volume.tryRename(output, target, () -> volume.exists(target))) {
                 volume.sync(parent);
                 return true;
             }
             if (mayReplace()) {
-                volume.tryRename(sink, own.resolve(OLD + Commits.newId()), () -> false);
+                volume.tryRename(target, own.resolve(OLD + Commits.newId()), () -> false);
             }
         }
         return false;
     }
 
+    /** Each file exists once and only moves forward, so none is added twice. The marker goes last. */
+    private void add(Verdict.Unit unit, Path output) {
+        foldersOf(unit, sink).forEach(this::createInSink);
+        for (Manifest.Staged staged : unit.files()) {
+            volume.tryRename(gather(staged, output), sink.resolve(staged.name()), () -> false);
+        }
+        foldersOf(unit, sink).forEach(volume::sync);
+        volume.tryRename(output.resolve(SUCCESS), sink.resolve(SUCCESS), () -> false);
+    }
+
+    private Path gather(Manifest.Staged staged, Path output) {
+        Path placed = output.resolve(staged.name());
+        volume.tryRename(staging.resolve(staged.file().path()), placed, () -> false);
+        return placed;
+    }
+
+    private Path createInSink(Path folder) {
+        return volume.createFolders(requireNonNull(folder.getRoot()), folder);
+    }
+
     /** Checks the write mode under the fence. Data that another job published just before it was moved goes back. */
     private boolean mayReplace() {
-        if (publication.target().overwrites()) {
+        if (!creates()) {
             return true;
         }
         Optional<Path> taken =

@@ -4,6 +4,7 @@ import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.model.report.Report;
+import dev.dataflow.model.spec.Write;
 import dev.dataflow.runner.commit.Commits;
 import dev.dataflow.runner.commit.Manifest;
 import dev.dataflow.runner.commit.StageIndex;
@@ -74,8 +75,8 @@ public final class RunLifecycle {
     public Report publish(List<SinkTarget> sinks, Map<TaskId, Manifest> tasks) {
         List<Verdict.Publication> publications = new ArrayList<>();
         for (SinkTarget sink : sinks) {
-            List<Manifest.DataFile> files = files(sink, tasks);
-            sink.check(files.get(0).rows() > 0, volume);
+            List<Manifest.Staged> files = files(sink, tasks);
+            sink.check(files.stream().anyMatch(staged -> staged.file().rows() > 0), volume);
             publications.add(Publisher.prepare(sink, files, scratch, volume));
         }
         List<Report.Committed> totals =
@@ -87,22 +88,24 @@ public final class RunLifecycle {
         return conclude(commits.commit(scratch.decision(), new Verdict(publications, published), Verdict.class));
     }
 
-    /** A sink's files that have rows; if none has, one that keeps its columns. */
-    private List<Manifest.DataFile> files(SinkTarget sink, Map<TaskId, Manifest> tasks) {
-        List<Manifest.DataFile> files = new ArrayList<>();
+    /** A sink's files that have rows; if none has, and nothing else would keep its columns, one that does. */
+    private List<Manifest.Staged> files(SinkTarget sink, Map<TaskId, Manifest> tasks) {
+        List<Manifest.Staged> files = new ArrayList<>();
         tasks.forEach((task, manifest) -> {
-            Manifest.DataFile file = manifest.staged().get(sink.step());
-            if (file != null) {
-                if (volume.size(sink.staging(scratch).resolve(file.path())) != file.bytes()) {
+            for (Manifest.Staged staged : manifest.staged().getOrDefault(sink.step(), List.of())) {
+                if (volume.size(sink.staging(scratch).resolve(staged.file().path()))
+                        != staged.file().bytes()) {
                     throw new DataflowException(
                             StageIndex.lost(task, "its file for " + sink.spec().path() + " is gone or damaged"));
                 }
-                files.add(file);
+                files.add(staged);
             }
         });
-        List<Manifest.DataFile> withRows =
-                files.stream().filter(file -> file.rows() > 0).toList();
-        return withRows.isEmpty() ? files.subList(0, 1) : withRows;
+        List<Manifest.Staged> withRows =
+                files.stream().filter(staged -> staged.file().rows() > 0).toList();
+        boolean standsAlone =
+                sink.mode() == Write.Mode.OVERWRITE || !SinkTarget.holdsData(Path.of(sink.folder()), volume);
+        return withRows.isEmpty() && standsAlone ? files.subList(0, 1) : withRows;
     }
 
     /** Ends the job's runs up to this one: one that has decided to publish is completed, and no other ever will. */

@@ -3,23 +3,13 @@ package dev.dataflow.runner.sink;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.spec.Format;
-import dev.dataflow.runner.commit.Manifest;
-import dev.dataflow.runner.commit.ParquetFiles;
 import dev.dataflow.runner.duckdb.Column;
-import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.ParquetTypes;
 import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.duckdb.SqlTree;
 import dev.dataflow.runner.duckdb.SqlType;
-import dev.dataflow.runner.volume.Volume;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
-import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.IntStream;
 
@@ -82,29 +72,12 @@ public enum FileFormat {
         return value;
     }
 
-    /** The name of a task's file. Names sort as the tasks do, and so keep a sort's order. */
-    public String fileName(int task) {
-        return String.format(Locale.ROOT, "part-%05d.%s", task, extension);
+    String extension() {
+        return extension;
     }
 
-    /** Writes a query's rows to one file and syncs it. The result names the file relative to {@code base}. */
-    public Manifest.DataFile write(String query, Path file, Path base, Database database, Volume volume) {
-        if (this == PARQUET) {
-            return ParquetFiles.write(query, file, "", base, database, volume).get(0);
-        }
-        // DuckDB does not check its close, where NFS reports a failed write. This channel hears of the failure too.
-        try (FileChannel witness = FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-            // A reader would take the ; in a lone name such as a;b for the delimiter.
-            boolean quoted = this == CSV
-                    && database.describe(query).stream()
-                            .anyMatch(column -> column.name().matches("(?s).*[;|\t].*"));
-            long rows = database.update("COPY (" + query + ") TO " + Sql.text(file.toString()) + " (" + options
-                    + (quoted ? ", FORCE_QUOTE *" : "") + ", USE_TMP_FILE false)");
-            witness.force(true);
-            volume.sync(file);
-            return new Manifest.DataFile(base.relativize(file).toString(), rows, volume.size(file));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+    /** Those of DuckDB's COPY. */
+    String options() {
+        return options;
     }
 }

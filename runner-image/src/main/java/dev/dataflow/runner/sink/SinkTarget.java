@@ -1,6 +1,7 @@
 package dev.dataflow.runner.sink;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.Failure;
@@ -11,7 +12,10 @@ import dev.dataflow.runner.volume.Scratch;
 import dev.dataflow.runner.volume.Volume;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -25,8 +29,46 @@ public record SinkTarget(String step, Write spec, String folder, String stagingR
         return requireNonNullElse(spec.format(), Format.PARQUET);
     }
 
-    public boolean overwrites() {
-        return spec.mode() == Write.Mode.OVERWRITE;
+    public Write.Mode mode() {
+        return requireNonNullElse(spec.mode(), Write.Mode.CREATE);
+    }
+
+    /** Of the sink's files, with its dot. Parquet compresses inside the file. */
+    String extension() {
+        Write.Compression outside = format() == Format.PARQUET ? null : spec.compression();
+        return "." + FileFormat.of(format()).extension()
+                + (outside == Write.Compression.GZIP ? ".gz" : "")
+                + (outside == Write.Compression.ZSTD ? ".zst" : "");
+    }
+
+    /** Refuses to add to data that is laid out differently, since the two would not read as one table. */
+    public void checkLayout(List<String> partitionBy, Volume volume) {
+        if (mode() != Write.Mode.APPEND && mode() != Write.Mode.OVERWRITE_PARTITIONS) {
+            return;
+        }
+        Path path = Path.of(folder);
+        while (Files.isDirectory(path)) {
+            Optional<String> first =
+                    volume.list(path).stream().filter(SinkTarget::isData).findFirst();
+            if (first.isEmpty()) {
+                return;
+            }
+            path = path.resolve(first.get());
+        }
+        String sample = Path.of(folder).relativize(path).toString();
+        String layout = partitionBy.stream()
+                .map(key -> Pattern.quote(SinkFiles.escape(key)) + "=[^/]*/")
+                .collect(joining());
+        if (!sample.isEmpty()
+                && !sample.matches(
+                        "(?i)" + layout + "[^/]*\\." + FileFormat.of(format()).extension() + "(\\.\\w+)?")) {
+            throw new DataflowException(refusal("holds " + sample
+                    + ", which has another format or partitionBy; match those, or use mode: overwrite"));
+        }
+    }
+
+    private static boolean isData(String name) {
+        return !name.startsWith(".") && !name.startsWith("_");
     }
 
     public Path staging(Scratch scratch) {
@@ -35,7 +77,7 @@ public record SinkTarget(String step, Write spec, String folder, String stagingR
 
     /** Whether a folder has an entry that a reader would not skip. */
     public static boolean holdsData(Path folder, Volume volume) {
-        return volume.list(folder).stream().anyMatch(name -> !name.startsWith(".") && !name.startsWith("_"));
+        return volume.list(folder).stream().anyMatch(SinkTarget::isData);
     }
 
     /** Refuses to go on if the folder cannot be written, or its data would be lost against the step's mode. */
@@ -51,17 +93,17 @@ public record SinkTarget(String step, Write spec, String folder, String stagingR
         if (!holdsData(Path.of(folder), volume)) {
             return;
         }
-        if (!overwrites()) {
+        if (mode() == Write.Mode.CREATE) {
             throw new DataflowException(conflict());
         }
-        if (!hasRows && !Objects.equals(spec.allowEmpty(), true)) {
+        if (mode() == Write.Mode.OVERWRITE && !hasRows && !Objects.equals(spec.allowEmpty(), true)) {
             throw new DataflowException(refusal(
                     "holds data, and the job has no rows to replace it with; if that is right, set allowEmpty: true"));
         }
     }
 
     public Failure conflict() {
-        return refusal("already holds data; to replace it, set mode: overwrite");
+        return refusal("already holds data; set mode to overwrite, overwritePartitions or append");
     }
 
     Failure refusal(String why) {

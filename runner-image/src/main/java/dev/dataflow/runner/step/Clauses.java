@@ -121,7 +121,8 @@ final class Clauses {
                             + ", but only a read step can read files");
         }
         for (JsonNode child : node) {
-            if (child != node.get("cte_map")) {
+            // Only a query's list of common table expressions has this field, and it was dealt with above.
+            if (!child.has("map")) {
                 collectTables(child, defined, tables);
             }
         }

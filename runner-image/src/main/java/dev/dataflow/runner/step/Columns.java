@@ -3,18 +3,22 @@ package dev.dataflow.runner.step;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.runner.duckdb.Column;
+import dev.dataflow.runner.duckdb.SqlTree;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** The rules for a step's columns. Like DuckDB, they ignore the letter case of ASCII in names. */
 public final class Columns {
@@ -40,6 +44,30 @@ public final class Columns {
         Map<Integer, Integer> positions = new TreeMap<>();
         some.stream().forEach(index -> positions.put(index, requireNonNull(byName.get(key(wanted.get(index))))));
         return positions;
+    }
+
+    /** The positions of the columns that a write's partitionBy names. */
+    public static List<Integer> partitionKeys(@Nullable String written, List<Column> columns, SqlTree trees) {
+        if (written == null) {
+            return List.of();
+        }
+        List<String> names = columns.stream().map(Columns::key).toList();
+        Set<Integer> keys = new LinkedHashSet<>();
+        for (JsonNode name : Clause.COLUMN_LIST.parse(written, trees)) {
+            int index = names.indexOf(key(new Column(name.asText(), "")));
+            if (index < 0) {
+                throw new DataflowException(
+                        FailureCode.INVALID_SQL,
+                        "partitionBy names " + name.asText() + ", which is not one of its columns");
+            }
+            keys.add(index);
+        }
+        if (keys.size() == columns.size() || names.stream().anyMatch(name -> name.matches("_p\\d+"))) {
+            throw new DataflowException(
+                    FailureCode.INVALID_JOB,
+                    "with partitionBy, a column must be left for the files, and none may be named like _p0");
+        }
+        return List.copyOf(keys);
     }
 
     static void refuseDuplicates(List<Column> columns) {

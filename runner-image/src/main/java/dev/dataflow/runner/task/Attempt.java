@@ -13,6 +13,8 @@ import dev.dataflow.runner.commit.Manifest;
 import dev.dataflow.runner.commit.StageIndex;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.QueryException;
+import dev.dataflow.runner.program.Body;
+import dev.dataflow.runner.program.Operator;
 import dev.dataflow.runner.program.Program;
 import dev.dataflow.runner.publish.RunLifecycle;
 import dev.dataflow.runner.sink.SinkTarget;
@@ -108,7 +110,7 @@ public final class Attempt {
                             .report());
         }
         if (work instanceof Assignment.Cleanup cleanup) {
-            run.settleRuns(cleanup.lastRun());
+            run.settleRuns(assignment.run());
             Optional<Report> outcome = run.outcome().filter(Report.Published.class::isInstance);
             if (cleanup.removeAll()) {
                 host.volume().removeTree(scratch.jobFolder());
@@ -140,7 +142,12 @@ public final class Attempt {
                 host.data(), assignment.mounts().stream().map(Path::of).toList());
         Map<String, SinkTarget> targets = SinkTargets.resolve(plan.pipeline(), paths, host.scratchRoot());
         Program program = Planner.plan(plan, targets, database(plan.timeZone()), paths);
-        targets.values().forEach(target -> target.check(true, host.volume()));
+        for (Operator operator : program.operators()) {
+            if (operator.body() instanceof Body.Write write) {
+                write.target().check(true, host.volume());
+                write.target().checkLayout(write.partitionBy(), host.volume());
+            }
+        }
         return program;
     }
 

@@ -20,8 +20,7 @@ import dev.dataflow.runner.program.Body;
 import dev.dataflow.runner.program.Feed;
 import dev.dataflow.runner.program.Operator;
 import dev.dataflow.runner.program.Program;
-import dev.dataflow.runner.sink.FileFormat;
-import dev.dataflow.runner.sink.SinkTarget;
+import dev.dataflow.runner.sink.SinkFiles;
 import dev.dataflow.runner.sink.TakenRows;
 import dev.dataflow.runner.source.Share;
 import dev.dataflow.runner.source.Source;
@@ -101,7 +100,7 @@ final class StageTask {
     private void runOperator(Operator operator, Manifest manifest) {
         Relations.Relation rows = rowsOf(operator);
         if (operator.body() instanceof Body.Write write) {
-            manifest.staged().put(operator.step(), relations.run(rows, query -> stage(write.target(), query)));
+            manifest.staged().put(operator.step(), relations.run(rows, query -> stage(write, query)));
         } else if (operator.body() instanceof Body.Take take) {
             manifest.results()
                     .add(relations.run(
@@ -125,14 +124,9 @@ final class StageTask {
                 .count();
     }
 
-    private Manifest.DataFile stage(SinkTarget target, String query) {
-        FileFormat format = FileFormat.of(target.format());
-        Path staging = target.staging(scratch);
-        Path folder = commits.begin(staging);
-        Manifest.DataFile file =
-                format.write(query, folder.resolve(format.fileName(work.task().index())), staging, database, volume);
-        volume.sync(folder);
-        return file;
+    private List<Manifest.Staged> stage(Body.Write write, String query) {
+        return new SinkFiles(write.target(), scratch, database, volume)
+                .write(query, write.partitionBy(), write.sorted(), work.task().index());
     }
 
     /** Defines an operator's input, and gives its own SELECT. */

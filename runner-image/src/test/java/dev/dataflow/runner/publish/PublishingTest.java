@@ -48,17 +48,21 @@ class PublishingTest {
             sinks = Stream.of(folders)
                     .map(name -> new SinkTarget(
                             name,
-                            new Write(name, Format.CSV, mode, null),
+                            new Write(name, Format.CSV, mode, null, null, null),
                             root.resolve(name).toString(),
                             root.toString()))
                     .toList();
             new RunLifecycle(VOLUME, scratch).open();
             new RunLifecycle(VOLUME, scratch).openStaging(sinks);
             for (int task = 0; task < 2; task++) {
-                Map<String, Manifest.DataFile> staged = new HashMap<>();
+                Map<String, List<Manifest.Staged>> staged = new HashMap<>();
                 for (SinkTarget sink : sinks) {
                     Files.writeString(sink.staging(scratch).resolve("part-" + task), job + task);
-                    staged.put(sink.step(), new Manifest.DataFile("part-" + task, 1, job.length() + 1));
+                    String name = (mode == Write.Mode.OVERWRITE_PARTITIONS ? "k=" + task + "/" : "") + "part-" + task;
+                    staged.put(
+                            sink.step(),
+                            List.of(new Manifest.Staged(
+                                    new Manifest.DataFile("part-" + task, 1, job.length() + 1), name)));
                 }
                 tasks.put(new TaskId(1, task), new Manifest("commit", Map.of(), Map.of(), staged, List.of()));
             }
@@ -133,6 +137,34 @@ class PublishingTest {
         List<Run> winners = runs.stream().filter(this::succeeds).toList();
         assertThat(winners).hasSize(1);
         assertThat(contents("a")).isEqualTo(winners.get(0).output());
+    }
+
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void whateverIsKilledOrFrozenRowsAreAppendedOnceAndOnlyTheirPartitionsAreReplaced(int seed) throws IOException {
+        put("a", OLD);
+        put("b/k=1", OLD);
+        put("b/k=2", OLD);
+        Run run = seed % 2 == 0
+                ? new Run("job", Write.Mode.APPEND, "a")
+                : new Run("job", Write.Mode.OVERWRITE_PARTITIONS, "b");
+        Interleaving attempts = new Interleaving(seed * 7919L);
+        for (int i = 0; i < 3; i++) {
+            attempts.start(run::finish);
+        }
+        attempts.run(() -> {});
+
+        assertThat(run.finish(VOLUME)).isInstanceOf(Report.Published.class);
+        if (seed % 2 == 0) {
+            assertThat(contents("a"))
+                    .containsAllEntriesOf(OLD)
+                    .containsAllEntriesOf(run.output())
+                    .hasSize(4);
+        } else {
+            assertThat(VOLUME.list(root.resolve("b"))).containsExactly("_SUCCESS", "k=0", "k=1", "k=2");
+            assertThat(List.of(contents("b/k=0"), contents("b/k=1"), contents("b/k=2")))
+                    .containsExactly(Map.of("part-0", "job0"), Map.of("part-1", "job1"), OLD);
+        }
     }
 
     private boolean succeeds(Run run) {

@@ -68,10 +68,10 @@ public record Assignment(int version, String job, int run, String attempt, List<
     public record Finish(List<StageOutput> stages) implements Work {}
 
     /**
-     * Settles runs of the job: one that began to publish is completed, and no other ever will.
+     * Settles the job's runs so far: one that began to publish is completed, and no other ever will. It
+     * reports the outcome of the last if that has published.
      *
-     * @param lastRun the last of them, whose outcome is reported if it has published
      * @param removeAll whether to remove the job's decisions, outcomes and logs too
      */
-    public record Cleanup(int lastRun, boolean removeAll) implements Work {}
+    public record Cleanup(boolean removeAll) implements Work {}
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param name the user's, or one made from the operation and the position
  * @param inputs the names of the steps that it reads. Only the runner can tell those of a {@code sql} step; until it
  *     has, there are none.
- * @param above for a {@code sql} step, the step that is its table {@code input}
+ * @param above for a {@code sql} step, the step that is its table "input"
  */
 public record PipelineStep(
         String name, List<String> inputs, @Nullable String above, Step spec) {

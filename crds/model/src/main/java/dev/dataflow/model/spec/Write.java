@@ -19,10 +19,22 @@ public record Write(
         @Nullable
         Format format,
 
-        @JsonPropertyDescription("What to do when the folder holds data: create fails before any work, overwrite"
-                + " replaces the folder. Unset: create.")
+        @JsonPropertyDescription(
+                "What to do when the folder holds data: create fails before any work, append adds files,"
+                        + " overwritePartitions replaces the partitionBy folders that got rows, and overwrite"
+                        + " replaces the folder. Unset: create.")
         @Nullable
         Mode mode,
+
+        @Size(min = 1, max = Limits.PATH_LENGTH)
+        @JsonPropertyDescription("Columns, separated by commas, that become key=value folders. Unset: none.")
+        @Nullable
+        String partitionBy,
+
+        @JsonPropertyDescription(
+                "How files are compressed; snappy is for parquet only. Unset: snappy for parquet, otherwise none.")
+        @Nullable
+        Compression compression,
 
         @JsonPropertyDescription("Whether overwrite may replace data with no rows. Unset: false.") @Nullable
         Boolean allowEmpty) {
@@ -32,6 +44,22 @@ public record Write(
         @JsonProperty("create")
         CREATE,
         @JsonProperty("overwrite")
-        OVERWRITE
+        OVERWRITE,
+        @JsonProperty("overwritePartitions")
+        OVERWRITE_PARTITIONS,
+        @JsonProperty("append")
+        APPEND
+    }
+
+    /** A compression of written files. */
+    public enum Compression {
+        @JsonProperty("none")
+        NONE,
+        @JsonProperty("snappy")
+        SNAPPY,
+        @JsonProperty("gzip")
+        GZIP,
+        @JsonProperty("zstd")
+        ZSTD
     }
 }

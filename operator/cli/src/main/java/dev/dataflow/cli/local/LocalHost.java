@@ -120,7 +120,7 @@ public final class LocalHost {
     void cleanUp() {
         Path folder = scratchRoot.resolve(Scratch.FOLDER);
         try (lock) {
-            if (attempt(new Assignment.Cleanup(1, true), 1).run(bug -> bug.printStackTrace(err))
+            if (attempt(new Assignment.Cleanup(true), 1).run(bug -> bug.printStackTrace(err))
                     instanceof Report.Failed failed) {
                 err.println("warning: " + folder.resolve(job) + " is left for the next run to settle: "
                         + failed.failure().message());

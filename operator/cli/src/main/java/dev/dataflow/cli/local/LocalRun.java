@@ -55,7 +55,7 @@ public final class LocalRun implements AutoCloseable {
     }
 
     public synchronized Ledger.Ending run(Listener listener) throws InterruptedException {
-        Ledger ledger = Ledger.start(new Ledger.Run(1, "", "", "", Instant.now().toEpochMilli()), false);
+        Ledger ledger = Ledger.startAlone(job.spec(), Instant.now());
         while (!stopped) {
             Instant now = Instant.now();
             Decision decision = Scheduler.decide(job, ledger, observe(), now);

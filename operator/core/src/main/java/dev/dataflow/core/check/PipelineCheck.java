@@ -8,12 +8,14 @@ import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.plan.GraphRules;
 import dev.dataflow.model.plan.Pipeline;
 import dev.dataflow.model.plan.PipelineStep;
+import dev.dataflow.model.spec.Format;
 import dev.dataflow.model.spec.JobSpec;
 import dev.dataflow.model.spec.Join;
 import dev.dataflow.model.spec.Limits;
 import dev.dataflow.model.spec.Operation;
 import dev.dataflow.model.spec.Step;
 import dev.dataflow.model.spec.Window;
+import dev.dataflow.model.spec.Write;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
@@ -84,7 +86,7 @@ public final class PipelineCheck {
         return operations.get(0);
     }
 
-    /** The CRD has the same rules in CEL, which the CLI cannot run. */
+    /** Rules over several fields. The CRD has some of them in CEL too, which the CLI cannot run. */
     private static void checkFields(PipelineStep step) {
         Join join = step.spec().join();
         if (join != null) {
@@ -97,6 +99,19 @@ public final class PipelineCheck {
                             || (join.type() != Join.Type.RIGHT && join.type() != Join.Type.FULL),
                     step,
                     "a right or full join cannot broadcast, since no task would know which right rows have no match");
+        }
+        Write write = step.spec().write();
+        if (write != null) {
+            require(
+                    write.mode() != Write.Mode.OVERWRITE_PARTITIONS || write.partitionBy() != null,
+                    step,
+                    "the mode overwritePartitions needs partitionBy");
+            require(
+                    write.compression() != Write.Compression.SNAPPY
+                            || write.format() == null
+                            || write.format() == Format.PARQUET,
+                    step,
+                    "snappy is for parquet only; use gzip or zstd");
         }
         Window window = step.spec().window();
         if (window != null) {

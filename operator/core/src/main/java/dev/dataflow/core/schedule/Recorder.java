@@ -35,9 +35,7 @@ final class Recorder {
 
     void recordCleanup(Execution execution, Report report) {
         if (report instanceof Report.Published published && published.results() != null) {
-            if (state.hasEnded()) {
-                succeed(published);
-            }
+            succeed(published);
         } else if (!(report instanceof Report.Cleaned)) {
             if (retry(execution, failureIn(report))) {
                 return;

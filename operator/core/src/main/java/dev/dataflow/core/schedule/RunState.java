@@ -54,7 +54,7 @@ final class RunState {
     boolean awaits(Execution execution) {
         TaskId task = execution.task();
         StageLedger stage = stage(task.stage());
-        return (task.equals(TaskId.CLEANUP) ? unsettled : ending == null && !unsettled)
+        return (task.equals(TaskId.CLEANUP) ? unsettled : ending == null)
                 && stage.started()
                 && task.index() < stage.output().tasks()
                 && !stage.done().contains(task.index())
@@ -72,7 +72,6 @@ final class RunState {
 
     void settled() {
         unsettled = false;
-        put(stage(TaskId.CLEANUP.stage()).reset());
     }
 
     void succeed(List<Result> results) {

@@ -4,8 +4,6 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.dataflow.core.executiongraph.Execution;
 import dev.dataflow.model.failure.DataflowException;
-import dev.dataflow.model.failure.Failure;
-import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.Outline;
 import dev.dataflow.model.plan.TaskId;
@@ -14,7 +12,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
@@ -48,7 +45,7 @@ public final class Scheduler {
     public static Decision decide(Job job, Ledger ledger, List<Observation> observations, Instant now) {
         Scheduler scheduler = new Scheduler(job, ledger, observations, now);
         scheduler.recordCleanup();
-        if (!scheduler.state.hasEnded() && !scheduler.state.isUnsettled()) {
+        if (!scheduler.state.hasEnded()) {
             scheduler.advance(ledger.outline());
         }
         scheduler.startCleanup(false);
@@ -58,10 +55,9 @@ public final class Scheduler {
 
     /** The ledger with which {@link #cleanUp} starts, once a job is deleted. */
     public static Ledger deleted(Ledger.Run last, Instant now) {
-        Ledger.Run after = new Ledger.Run(last.number() + 1, "", last.claim(), last.image(), now.toEpochMilli());
-        Failure failure = Failure.of(FailureCode.RUN_ABORTED, "the job was deleted");
-        return new Ledger(
-                Ledger.VERSION, after, null, Map.of(), true, new Ledger.Ending(now.toEpochMilli(), failure, List.of()));
+        return Ledger.start(new Ledger.Run(
+                        last.number() + 1, last.request(), last.claim(), last.image(), now.toEpochMilli()))
+                .aborted("the job was deleted", now);
     }
 
     /**
@@ -126,7 +122,7 @@ public final class Scheduler {
 
     private void startCleanup(boolean removeAll) {
         if (state.isUnsettled()) {
-            Assignment.Work work = new Assignment.Cleanup(state.hasEnded() ? state.run() : state.run() - 1, removeAll);
+            Assignment.Work work = new Assignment.Cleanup(removeAll);
             startMissing(TaskId.CLEANUP.stage(), () -> 1, execution -> new Decision.Launch(execution, work, null));
         }
     }

@@ -41,7 +41,7 @@ public record StatusView(Ledger ledger, List<Observation> observations, Observat
                 conditions(phase, why, generation),
                 generation,
                 ledger.run().number(),
-                ledger.run().fingerprint(),
+                ledger.run().request().fingerprint(),
                 JobSpec.ExecutionMode.STAGES,
                 time(ledger.run().startTime()),
                 ending == null ? null : time(ending.time()),
@@ -73,7 +73,7 @@ public record StatusView(Ledger ledger, List<Observation> observations, Observat
         if (ending != null) {
             Failure failure = ending.failure();
             return failure == null
-                    ? null
+                    ? obstacle
                     : new Observation.Obstacle(failure.code().reason(), failure.message());
         }
         if (obstacle != null) {

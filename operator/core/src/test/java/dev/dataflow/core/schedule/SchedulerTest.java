@@ -14,6 +14,7 @@ import dev.dataflow.model.plan.Outline;
 import dev.dataflow.model.plan.StageOutput;
 import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.model.report.Report;
+import dev.dataflow.model.spec.JobSpec;
 import dev.dataflow.model.status.JobStatus;
 import dev.dataflow.model.status.Phase;
 import dev.dataflow.model.status.StageStatus;
@@ -23,6 +24,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -41,7 +43,7 @@ class SchedulerTest {
     private final Map<String, Assignment.Work> work = new HashMap<>();
     private Job job = job("'parallelism': 3", 100);
     private Instant now = Instant.EPOCH;
-    private Ledger ledger = Ledger.start(new Ledger.Run(1, "first", "claim", "image", 0), false);
+    private Ledger ledger = Ledger.startAlone(job.spec(), now);
 
     private static Job job(String fields, int maxRunningPods) {
         return new Job(spec(fields, STEPS), maxRunningPods, new Assignment.ResultForm(100, false), false);
@@ -329,12 +331,35 @@ class SchedulerTest {
     @Test
     void anEditWaitsForTheSettlingOfARunThatMayBePublishing() {
         startWithHeadStarts();
-        ledger = Runs.next(ledger, "second", "image", now);
+        Ledger.Request edit = Runs.request(spec("'parallelism': 2", STEPS), null);
+        ledger = Runs.current(ledger, edit, "image", now);
 
-        assertThat(decide()).containsExactly("r2-cleanup-a1");
-        assertThat(work.get("r2-cleanup-a1")).isEqualTo(new Assignment.Cleanup(1, false));
-        assertThat(after("r2-cleanup", new Report.Published(0, 0, List.of()))).containsExactly("r2-plan-a1");
+        assertThat(decide()).containsExactly("r1-cleanup-a1");
+        assertThat(Runs.current(ledger, edit, "image", now)).isEqualTo(ledger);
+        after("r1-cleanup", new Report.Cleaned());
+        ledger = Runs.current(ledger, edit, "image", now);
+        assertThat(decide()).containsExactly("r2-plan-a1");
         assertThat(pods).hasSize(1);
+    }
+
+    @Test
+    void anEditAloneDoesNotAppendTheSameRowsAgainEvenIfItCameWhileTheyWerePublished() {
+        Function<String, JobSpec> appending =
+                fields -> spec(fields, STEPS[0], "'write': {'path': 'out', 'mode': 'append'}");
+        job = new Job(appending.apply(""), 1, job.results(), false);
+        ledger = Ledger.startAlone(job.spec(), now);
+        decide();
+        JobSpec edited = appending.apply("'parallelism': 2");
+        ledger = Runs.current(ledger, Runs.request(edited, null), "image", now);
+        decide();
+        after("r1-cleanup", new Report.Published(1, 1, List.of()));
+
+        assertThat(Runs.current(ledger, Runs.request(edited, null), "image", now))
+                .isEqualTo(ledger);
+        assertThat(Runs.current(ledger, Runs.request(edited, "again"), "image", now)
+                        .run()
+                        .number())
+                .isEqualTo(2);
     }
 
     @ParameterizedTest
@@ -346,7 +371,7 @@ class SchedulerTest {
         }
 
         assertThat(after("r1-plan", failure(FailureCode.RUNNER_CRASHED))).containsExactly("r1-cleanup-a1");
-        assertThat(work.get("r1-cleanup-a1")).isEqualTo(new Assignment.Cleanup(1, false));
+        assertThat(work.get("r1-cleanup-a1")).isEqualTo(new Assignment.Cleanup(false));
         assertThat(status().phase().isFinal()).isFalse();
         after("r1-cleanup", published ? new Report.Published(0, 0, List.of()) : new Report.Cleaned());
         assertThat(status().phase()).isEqualTo(published ? Phase.SUCCEEDED : Phase.FAILED);
@@ -361,22 +386,22 @@ class SchedulerTest {
                 .isEmpty();
         assertThat(act(Scheduler.cleanUp(job, ledger, observations(), false, now)))
                 .containsExactly("r2-cleanup-a1");
-        assertThat(work.get("r2-cleanup-a1")).isEqualTo(new Assignment.Cleanup(2, true));
+        assertThat(work.get("r2-cleanup-a1")).isEqualTo(new Assignment.Cleanup(true));
     }
 
     @Test
     void onlyAnEditThatCanChangeTheResultChangesTheFingerprint() {
-        String plain = Runs.fingerprint(spec("", STEPS), null);
+        Ledger.Request plain = Runs.request(spec("", STEPS), null);
 
         assertThat(List.of("'maxRunningPods': 2", "'retry': {'maxAttempts': 1}", "'runner': {'labels': {'a': 'b'}}"))
-                .allMatch(edit -> Runs.fingerprint(spec(edit, STEPS), null).equals(plain));
+                .allMatch(edit -> Runs.request(spec(edit, STEPS), null).equals(plain));
         assertThat(List.of(
                         "'parallelism': 2",
                         "'timeZone': 'Asia/Tokyo'",
                         "'chaining': false",
                         "'runner': {'image': 'x'}"))
-                .noneMatch(edit -> Runs.fingerprint(spec(edit, STEPS), null).equals(plain));
-        assertThat(Runs.fingerprint(spec("", STEPS), "again")).isNotEqualTo(plain);
+                .noneMatch(edit -> Runs.request(spec(edit, STEPS), null).equals(plain));
+        assertThat(Runs.request(spec("", STEPS), "again")).isNotEqualTo(plain);
     }
 
     @Test
