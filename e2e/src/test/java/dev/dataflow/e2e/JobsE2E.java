@@ -109,8 +109,8 @@ class JobsE2E extends ClusterTest {
     }
 
     @Test
-void aSqlStepIsSpreadOverPods() {
-    apply(job("sql", """
+    void aSqlStepIsSpreadOverPods() {
+        apply(job("sql", """
             - {name: orders, generate: {rows: 5000000}}
             - {name: lines, generate: {rows: 10000000}}
             - sql: >
@@ -121,11 +121,12 @@ void aSqlStepIsSpreadOverPods() {
             params: {skip: "10"}
             """));
 
-    assertThat(awaitSuccess("sql").results().get(0).rows()).containsExactly(List.of("0", "4999986"), List.of("1", "4999984"));
-}
+        assertThat(awaitSuccess("sql").results().get(0).rows())
+                .containsExactly(List.of("0", "4999986"), List.of("1", "4999984"));
+    }
 
-@Test
-void theFirstExampleNeedsNoData() throws IOException {
+    @Test
+    void theFirstExampleNeedsNoData() throws IOException {
         apply(example("squares.yaml"));
 
         assertThat(awaitSuccess("squares").results().get(0).rows()).hasSize(6).contains(List.of("9", "200000"));

@@ -91,20 +91,20 @@ class RunsE2E extends ClusterTest {
     }
 
     @Test
-void anEditOfAJobThatHasAppendedWaitsForTheAnnotation() throws IOException {
-    String steps = "- generate: {rows: %d}\n- write: {path: " + dir + "/out, format: csv, mode: append}";
-    apply(job("count", steps.formatted(1)));
-    awaitSuccess("count");
-    apply(job("count", steps.formatted(2)));
+    void anEditOfAJobThatHasAppendedWaitsForTheAnnotation() throws IOException {
+        String steps = "- generate: {rows: %d}\n- write: {path: " + dir + "/out, format: csv, mode: append}";
+        apply(job("count", steps.formatted(1)));
+        awaitSuccess("count");
+        apply(job("count", steps.formatted(2)));
 
-    assertThat(awaitSuccess("count").reason()).isEqualTo("RerunRequired");
-    sh("kubectl annotate dataflowjob/count dataflow.dev/rerun=again");
-    awaitStatus("default", "count", status -> status.run() == 2 && status.phase() == Phase.SUCCEEDED);
-    assertThat(output()).containsExactlyInAnyOrder("0", "0", "1");
-}
+        assertThat(awaitSuccess("count").reason()).isEqualTo("RerunRequired");
+        sh("kubectl annotate dataflowjob/count dataflow.dev/rerun=again");
+        awaitStatus("default", "count", status -> status.run() == 2 && status.phase() == Phase.SUCCEEDED);
+        assertThat(output()).containsExactlyInAnyOrder("0", "0", "1");
+    }
 
-@Test
-void aJobThatIsDeletedWhileItRunsWritesNothing() {
+    @Test
+    void aJobThatIsDeletedWhileItRunsWritesNothing() {
         apply(endless());
         awaitRunning("1");
         sh("kubectl delete dataflowjob/count --timeout=3m");

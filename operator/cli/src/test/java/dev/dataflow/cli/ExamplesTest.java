@@ -1,8 +1,7 @@
 package dev.dataflow.cli;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dataflow.model.Json;
@@ -56,37 +55,43 @@ class ExamplesTest {
     }
 
     private List<String> inTheShop(String example, String... flags) throws IOException {
-    for (String name : List.of("shop/events.jsonl", "shop/shops.csv")) {
-        new Cli(data).write(name, Files.readString(EXAMPLES.resolve(name)));
+        for (String name : List.of("shop/events.jsonl", "shop/shops.csv")) {
+            new Cli(data).write(name, Files.readString(EXAMPLES.resolve(name)));
+        }
+        return call(
+                        "run",
+                        example,
+                        Stream.concat(Stream.of("-o", "csv"), Stream.of(flags)).toArray(String[]::new))
+                .lines();
     }
-    return call("run", example, Stream.concat(Stream.of("-o", "csv"), Stream.of(flags)).toArray(String[]::new)).lines();
-}
 
-@Test
-void theNightlyLoadCanBeRepeatedAndJoinedWithASpreadsheet() throws IOException {
-    inTheShop("nightly-load.yaml");
-    inTheShop("nightly-load.yaml", "--param", "day=2026-03-02");
-    inTheShop("nightly-load.yaml", "--parallelism", "2");
+    @Test
+    void theNightlyLoadCanBeRepeatedAndJoinedWithASpreadsheet() throws IOException {
+        inTheShop("nightly-load.yaml");
+        inTheShop("nightly-load.yaml", "--param", "day=2026-03-02");
+        inTheShop("nightly-load.yaml", "--parallelism", "2");
 
-    assertThat(inTheShop("shop-targets.yaml")).containsExactly("city,sold,target", "Köln,41.0,35.0", "Lyon,0.0,20.0", "Tromsø,46.0,40.5");
-}
+        assertThat(inTheShop("shop-targets.yaml"))
+                .containsExactly("city,sold,target", "Köln,41.0,35.0", "Lyon,0.0,20.0", "Tromsø,46.0,40.5");
+    }
 
-@Test
-void theSessionsAndTheTopItemsAreRight() throws IOException {
-    assertThat(inTheShop("sessions.yaml")).hasSize(6).contains("c1,2026-03-01 09:00:00,2026-03-01 09:40:00,2");
-    assertThat(inTheShop("top-items.yaml"))
-            .containsExactly("shop,item,sold", "1,lamp,29.0", "1,rope,12.5", "1,glue,4.0", "2,lamp,30.0", "2,rope,11.0");
-}
+    @Test
+    void theSessionsAndTheTopItemsAreRight() throws IOException {
+        assertThat(inTheShop("sessions.yaml")).hasSize(6).contains("c1,2026-03-01 09:00:00,2026-03-01 09:40:00,2");
+        assertThat(inTheShop("top-items.yaml"))
+                .containsExactly(
+                        "shop,item,sold", "1,lamp,29.0", "1,rope,12.5", "1,glue,4.0", "2,lamp,30.0", "2,rope,11.0");
+    }
 
-@Test
-void theQualityGateStopsTheDuplicate() {
-    assertThatThrownBy(() -> inTheShop("quality-gate.yaml"))
-            .hasMessageContaining("step unique-events: the assertion does not hold for the row {'event': 2,");
-    assertThat(data.resolve("out")).doesNotExist();
-}
+    @Test
+    void theQualityGateStopsTheDuplicate() {
+        assertThatThrownBy(() -> inTheShop("quality-gate.yaml"))
+                .hasMessageContaining("step unique-events: the assertion does not hold for the row {'event': 2,");
+        assertThat(data.resolve("out")).doesNotExist();
+    }
 
-@Test
-void theSquaresNeedNoInput() {
+    @Test
+    void theSquaresNeedNoInput() {
         assertThat(call("run", "squares.yaml", "-o", "csv").lines())
                 .containsExactly(
                         "last_digit,squares", "0,100000", "1,200000", "4,200000", "5,100000", "6,200000", "9,200000");

@@ -29,7 +29,7 @@ class OracleTest {
         String text = "SELECT CAST(t AS VARCHAR) FROM (%s) AS t" + (pipeline.isOrdered() ? "" : " ORDER BY 1");
         List<String> expected = cli.duckDb(text.formatted(pipeline.sql()));
         for (String parallelism : List.of("1", System.getProperty("parallelism", "3"))) {
-cli.call("run", pipeline.yaml(), "--parallelism", parallelism).lines();
+            cli.call("run", pipeline.yaml(), "--parallelism", parallelism).lines();
 
             assertThat(cli.duckDb(text.formatted("FROM '$DIR/out/*.parquet'")))
                     .as("at parallelism %s:%n%s", parallelism, pipeline.yaml())

@@ -1,18 +1,16 @@
 package dev.dataflow.cli;
 
-import dev.dataflow.model.Json;
-import dev.dataflow.runner.duckdb.Sql;
-import java.util.stream.Stream;
-import org.junit.jupiter.params.provider.ValueSource;
 import static java.util.stream.Collectors.joining;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dataflow.model.Json;
+import dev.dataflow.runner.duckdb.Sql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -22,6 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.io.TempDirFactory;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class WriteTest {
     private static final String ROWS = "- generate: {rows: 1000}\n";
@@ -95,42 +94,60 @@ class WriteTest {
     }
 
     @ParameterizedTest
-@ValueSource(strings = {"parquet", "csv, compression: gzip", "json, compression: zstd", "parquet, compression: none"})
-void partitionValuesComeBackUnchanged(String format) {
-    List<String> values = List.of("NULL", "a/b", "007", "", "__HIVE_DEFAULT_PARTITION__", "é 50%+=", "..", "n");
-    String list = values.stream().map(Sql::text).collect(joining(", ", "[", "]"));
-    cli.call("run", "- generate: {rows: 9}\n- extend: " + Json.write(list + "[id + 1] AS _Key, id % 2 AS odd") + "\n- write: {path: out, partitionBy: '_key, odd', format: " + format + "}", "--parallelism", "2").lines();
+    @ValueSource(
+            strings = {"parquet", "csv, compression: gzip", "json, compression: zstd", "parquet, compression: none"})
+    void partitionValuesComeBackUnchanged(String format) {
+        List<String> values = List.of("NULL", "a/b", "007", "", "__HIVE_DEFAULT_PARTITION__", "é 50%+=", "..", "n");
+        String list = values.stream().map(Sql::text).collect(joining(", ", "[", "]"));
+        cli.call(
+                        "run",
+                        "- generate: {rows: 9}\n- extend: " + Json.write(list + "[id + 1] AS _Key, id % 2 AS odd")
+                                + "\n- write: {path: out, partitionBy: '_key, odd', format: " + format + "}",
+                        "--parallelism",
+                        "2")
+                .lines();
 
-    assertThat(cli.rows("- read: {path: out}\n- sort: id\n- map: coalesce('<' || _Key || '>', 'none') AS shown, odd = id % 2\n- take: 99"))
-            .isEqualTo(Stream.concat(values.stream().map(value -> "<" + value + ">,true"), Stream.of("none,true")).toList());
-}
+        assertThat(
+                        cli.rows(
+                                "- read: {path: out}\n- sort: id\n- map: coalesce('<' || _Key || '>', 'none') AS shown, odd = id % 2\n- take: 99"))
+                .isEqualTo(Stream.concat(values.stream().map(value -> "<" + value + ">,true"), Stream.of("none,true"))
+                        .toList());
+    }
 
-@Test
-void aSortIsKeptWithinEachPartition() {
-    cli.call("run", "- generate: {rows: 1500000}\n- extend: id % 3 AS k\n- sort: id DESC\n- write: {path: out, partitionBy: k}", "--parallelism", "2").lines();
+    @Test
+    void aSortIsKeptWithinEachPartition() {
+        cli.call(
+                        "run",
+                        "- generate: {rows: 1500000}\n- extend: id % 3 AS k\n- sort: id DESC\n- write: {path: out, partitionBy: k}",
+                        "--parallelism",
+                        "2")
+                .lines();
 
-    assertThat(cli.duckDb("SELECT count(*) FILTER (next = id - 3) FROM (SELECT id, lead(id) OVER (PARTITION BY k ORDER BY filename, file_row_number) AS next FROM '$DIR/out/*/*.parquet')"))
-            .containsExactly("1499997");
-}
+        assertThat(
+                        cli.duckDb(
+                                "SELECT count(*) FILTER (next = id - 3) FROM (SELECT id, lead(id) OVER (PARTITION BY k ORDER BY filename, file_row_number) AS next FROM '$DIR/out/*/*.parquet')"))
+                .containsExactly("1499997");
+    }
 
-@Test
-void appendAddsAndOverwritePartitionsReplacesOnlyWhatGotRows() {
-    String write = "- generate: {rows: %d}\n- extend: id %% 3 AS k\n- write: {path: out, partitionBy: k, mode: %s}";
-    String count = "- read: {path: out}\n- keyBy: k\n- aggregate: count(*)\n- sort: k\n- take: 9";
-    cli.call("run", write.formatted(0, "append")).lines();
-    assertThat(cli.rows(count)).isEmpty();
+    @Test
+    void appendAddsAndOverwritePartitionsReplacesOnlyWhatGotRows() {
+        String write = "- generate: {rows: %d}\n- extend: id %% 3 AS k\n- write: {path: out, partitionBy: k, mode: %s}";
+        String count = "- read: {path: out}\n- keyBy: k\n- aggregate: count(*)\n- sort: k\n- take: 9";
+        cli.call("run", write.formatted(0, "append")).lines();
+        assertThat(cli.rows(count)).isEmpty();
 
-    cli.call("run", write.formatted(6, "append")).lines();
-    cli.call("run", write.formatted(6, "append"), "--parallelism", "2").lines();
-    assertThat(cli.rows(count)).containsExactly("0,4", "1,4", "2,4");
+        cli.call("run", write.formatted(6, "append")).lines();
+        cli.call("run", write.formatted(6, "append"), "--parallelism", "2").lines();
+        assertThat(cli.rows(count)).containsExactly("0,4", "1,4", "2,4");
 
-    cli.call("run", write.formatted(2, "overwritePartitions"), "--parallelism", "3").lines();
-    cli.call("run", write.formatted(0, "overwritePartitions")).lines();
-    assertThat(cli.rows(count)).containsExactly("0,1", "1,1", "2,4");
-}
+        cli.call("run", write.formatted(2, "overwritePartitions"), "--parallelism", "3")
+                .lines();
+        cli.call("run", write.formatted(0, "overwritePartitions")).lines();
+        assertThat(cli.rows(count)).containsExactly("0,1", "1,1", "2,4");
+    }
 
-@Test
-void noRowsMakeOneFileThatKeepsTheColumns() {
+    @Test
+    void noRowsMakeOneFileThatKeepsTheColumns() {
         cli.call("run", ROWS + "- filter: id < 0\n- write: {path: out}", "--parallelism", "3")
                 .lines();
 

@@ -87,20 +87,21 @@ final class JobReconciler implements Reconciler<DataflowJob>, Cleaner<DataflowJo
         Instant now = clock.instant();
         JobPods pods = pods(job, context);
         List<Observation> observations = pods.observe();
-        Decision decision = Scheduler.decide(settings.jobOf(job.getSpec()), currentRun(job, ledgerOf(job, now), now), observations, now);
+        Decision decision = Scheduler.decide(
+                settings.jobOf(job.getSpec()), currentRun(job, ledgerOf(job, now), now), observations, now);
         ledgers.store(job, decision.ledger());
         Observation.Obstacle obstacle =
                 pods.launch(decision.launches(), decision.ledger().run());
         pods.remove(decision.removals());
         pods.replaceOutdated();
         events.emit(job, decision.transitions());
-if (decision.ledger().atRest() && !decision.ledger().run().request().equals(request(job))) {
-    if (!currentRun(job, decision.ledger(), now).atRest()) {
-        // The end of the run that an edit cut off is not the status of the edited job.
-        return UpdateControl.<DataflowJob>noUpdate().rescheduleAfter(Duration.ZERO);
-    }
-    obstacle = Runs.RERUN_REQUIRED;
-}
+        if (decision.ledger().atRest() && !decision.ledger().run().request().equals(request(job))) {
+            if (!currentRun(job, decision.ledger(), now).atRest()) {
+                // The end of the run that an edit cut off is not the status of the edited job.
+                return UpdateControl.<DataflowJob>noUpdate().rescheduleAfter(Duration.ZERO);
+            }
+            obstacle = Runs.RERUN_REQUIRED;
+        }
 
         JobStatus status = new StatusView(decision.ledger(), observations, obstacle)
                 .render(job.getMetadata().getGeneration(), now);
@@ -166,18 +167,13 @@ if (decision.ledger().atRest() && !decision.ledger().run().request().equals(requ
                 number = status.run() + (edited ? 1 : 0);
             }
             JobSpec spec = job.getSpec();
-            return Ledger.start(
-                    new Ledger.Run(
-                            number, request(job),
-                            settings.claimOf(spec),
-                            settings.imageOf(spec),
-                            now.toEpochMilli()));
+            return Ledger.start(new Ledger.Run(
+                    number, request(job), settings.claimOf(spec), settings.imageOf(spec), now.toEpochMilli()));
         });
     }
 
     private static Ledger.Request request(DataflowJob job) {
-return Runs.request(
-                job.getSpec(), job.getMetadata().getAnnotations().get(Labels.RERUN));
+        return Runs.request(job.getSpec(), job.getMetadata().getAnnotations().get(Labels.RERUN));
     }
 
     /** What is applied to the server: the status, and the UID, lest it reach a new job of the same name. */

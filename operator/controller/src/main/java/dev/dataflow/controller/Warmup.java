@@ -4,7 +4,6 @@ import dev.dataflow.core.schedule.Decision;
 import dev.dataflow.core.schedule.Job;
 import dev.dataflow.core.schedule.Ledger;
 import dev.dataflow.core.schedule.Observation;
-import dev.dataflow.core.schedule.Runs;
 import dev.dataflow.core.schedule.Scheduler;
 import dev.dataflow.core.status.StatusView;
 import dev.dataflow.model.Json;

@@ -1,117 +1,27 @@
 package dev.dataflow.core.schedule;
 
-import static dev.dataflow.core.Specs.spec;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dataflow.core.Specs;
 import dev.dataflow.core.executiongraph.Execution;
-import dev.dataflow.core.status.StatusView;
 import dev.dataflow.model.Json;
-import dev.dataflow.model.failure.Failure;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.Outline;
 import dev.dataflow.model.plan.StageOutput;
-import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.model.report.Report;
-import dev.dataflow.model.spec.JobSpec;
 import dev.dataflow.model.status.JobStatus;
 import dev.dataflow.model.status.Phase;
 import dev.dataflow.model.status.StageStatus;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
-/** The job is a (3 tasks), hashed to b (3 tasks), hashed to out (3 tasks). */
-class SchedulerTest {
-    private static final String[] STEPS = {
-        "'name': 'a', 'generate': {'rows': 1}", "'name': 'b', 'map': 'x'", "'name': 'out', 'take': 1"
-    };
-    private static final Report DONE = new Report.Committed(10, 100);
-
-    private final Map<Execution, Observation.State> pods = new LinkedHashMap<>();
-    private final Map<String, Assignment.Work> work = new HashMap<>();
-    private Job job = job("'parallelism': 3", 100);
-    private Instant now = Instant.EPOCH;
-    private Ledger ledger = Ledger.startAlone(job.spec(), now);
-
-    private static Job job(String fields, int maxRunningPods) {
-        return new Job(spec(fields, STEPS), maxRunningPods, new Assignment.ResultForm(100, false), false);
-    }
-
-    private static Outline outline(long bytes) {
-        return new Specs.Nodes()
-                .source("a", bytes)
-                .node("b", "a HASH k")
-                .sink("out", "b HASH j")
-                .outline();
-    }
-
-    private static Report failure(FailureCode code) {
-        return new Report.Failed(Failure.of(code, "it broke"));
-    }
-
-    private static Report lost(int stage, int task) {
-        return new Report.Failed(new Failure(FailureCode.EXCHANGE_LOST, null, "gone", new TaskId(stage, task)));
-    }
-
-    private List<Observation> observations() {
-        return pods.entrySet().stream()
-                .map(pod -> new Observation(pod.getKey(), pod.getValue()))
-                .toList();
-    }
-
-    private List<String> decide() {
-        return act(Scheduler.decide(job, ledger, observations(), now));
-    }
-
-    /** The ledger goes through its stored form each time, as if the operator had restarted. */
-    private List<String> act(Decision decision) {
-        ledger = Json.read(Json.write(decision.ledger()), Ledger.class);
-        assertThat(ledger).isEqualTo(decision.ledger());
-        decision.removals().forEach(pods::remove);
-        for (Decision.Launch launch : decision.launches()) {
-            pods.put(launch.execution(), new Observation.Running());
-            work.put(launch.execution().name(), launch.work());
-        }
-        return decision.launches().stream()
-                .map(launch -> launch.execution().name())
-                .toList();
-    }
-
-    private void end(String prefix, Report report) {
-        pods.replaceAll((pod, state) -> pod.name().startsWith(prefix) && state instanceof Observation.Running
-                ? new Observation.Ended(report)
-                : state);
-    }
-
-    private List<String> after(String prefix, Report report) {
-        end(prefix, report);
-        List<String> started = new ArrayList<>(decide());
-        now = now.plusSeconds(60);
-        started.addAll(decide());
-        return started;
-    }
-
-    private List<String> planned() {
-        decide();
-        return after("r1-plan", new Report.Planned(outline(1)));
-    }
-
-    private JobStatus status() {
-        return new StatusView(ledger, observations(), null).render(1, now);
-    }
-
+class SchedulerTest extends SchedulerRig {
     @Test
     void aRunGoesFromItsPlanThroughItsStagesToItsFinish() {
         assertThat(decide()).containsExactly("r1-plan-a1");
@@ -244,16 +154,6 @@ class SchedulerTest {
         assertThat(status().reason()).isEqualTo("ExchangeLost");
     }
 
-    private void startWithHeadStarts() {
-        job = new Job(job.spec(), 100, job.results(), true);
-        decide();
-        end("r1-plan", new Report.Planned(outline(1)));
-        assertThat(decide()).containsExactly("r1-s1-0-a1", "r1-s1-1-a1", "r1-s1-2-a1");
-        assertThat(decide()).containsExactly("r1-s2-0-a1", "r1-s2-1-a1", "r1-s2-2-a1");
-        assertThat(decide()).containsExactly("r1-s3-0-a1", "r1-s3-1-a1", "r1-s3-2-a1");
-        assertThat(decide()).containsExactly("r1-finish-a1");
-    }
-
     @Test
     void consumersStartOnceAllTheirProducersRunAndTheirReportsWaitForThem() {
         startWithHeadStarts();
@@ -317,91 +217,6 @@ class SchedulerTest {
         decide();
 
         assertThat(after("r1-plan", report)).containsExactly("r1-plan-a2");
-    }
-
-    @Test
-    void anInvalidJobFailsWithoutAPod() {
-        job = new Job(spec("", "'take': 1"), 1, job.results(), false);
-
-        assertThat(decide()).isEmpty();
-        assertThat(status().message()).startsWith("step take-1: ");
-        assertThat(ledger.atRest()).isTrue();
-    }
-
-    @Test
-    void anEditWaitsForTheSettlingOfARunThatMayBePublishing() {
-        startWithHeadStarts();
-        Ledger.Request edit = Runs.request(spec("'parallelism': 2", STEPS), null);
-        ledger = Runs.current(ledger, edit, "image", now);
-
-        assertThat(decide()).containsExactly("r1-cleanup-a1");
-        assertThat(Runs.current(ledger, edit, "image", now)).isEqualTo(ledger);
-        after("r1-cleanup", new Report.Cleaned());
-        ledger = Runs.current(ledger, edit, "image", now);
-        assertThat(decide()).containsExactly("r2-plan-a1");
-        assertThat(pods).hasSize(1);
-    }
-
-    @Test
-    void anEditAloneDoesNotAppendTheSameRowsAgainEvenIfItCameWhileTheyWerePublished() {
-        Function<String, JobSpec> appending =
-                fields -> spec(fields, STEPS[0], "'write': {'path': 'out', 'mode': 'append'}");
-        job = new Job(appending.apply(""), 1, job.results(), false);
-        ledger = Ledger.startAlone(job.spec(), now);
-        decide();
-        JobSpec edited = appending.apply("'parallelism': 2");
-        ledger = Runs.current(ledger, Runs.request(edited, null), "image", now);
-        decide();
-        after("r1-cleanup", new Report.Published(1, 1, List.of()));
-
-        assertThat(Runs.current(ledger, Runs.request(edited, null), "image", now))
-                .isEqualTo(ledger);
-        assertThat(Runs.current(ledger, Runs.request(edited, "again"), "image", now)
-                        .run()
-                        .number())
-                .isEqualTo(2);
-    }
-
-    @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void aRunWhosePublisherKeepsCrashingEndsAsTheVolumeSays(boolean published) {
-        decide();
-        for (int attempt = 1; attempt < 4; attempt++) {
-            after("r1-plan", failure(FailureCode.RUNNER_CRASHED));
-        }
-
-        assertThat(after("r1-plan", failure(FailureCode.RUNNER_CRASHED))).containsExactly("r1-cleanup-a1");
-        assertThat(work.get("r1-cleanup-a1")).isEqualTo(new Assignment.Cleanup(false));
-        assertThat(status().phase().isFinal()).isFalse();
-        after("r1-cleanup", published ? new Report.Published(0, 0, List.of()) : new Report.Cleaned());
-        assertThat(status().phase()).isEqualTo(published ? Phase.SUCCEEDED : Phase.FAILED);
-    }
-
-    @Test
-    void aDeletedJobsCleanupStartsWhenItsPodsAreGone() {
-        planned();
-        ledger = Scheduler.deleted(ledger.run(), now);
-
-        assertThat(act(Scheduler.cleanUp(job, ledger, observations(), false, now)))
-                .isEmpty();
-        assertThat(act(Scheduler.cleanUp(job, ledger, observations(), false, now)))
-                .containsExactly("r2-cleanup-a1");
-        assertThat(work.get("r2-cleanup-a1")).isEqualTo(new Assignment.Cleanup(true));
-    }
-
-    @Test
-    void onlyAnEditThatCanChangeTheResultChangesTheFingerprint() {
-        Ledger.Request plain = Runs.request(spec("", STEPS), null);
-
-        assertThat(List.of("'maxRunningPods': 2", "'retry': {'maxAttempts': 1}", "'runner': {'labels': {'a': 'b'}}"))
-                .allMatch(edit -> Runs.request(spec(edit, STEPS), null).equals(plain));
-        assertThat(List.of(
-                        "'parallelism': 2",
-                        "'timeZone': 'Asia/Tokyo'",
-                        "'chaining': false",
-                        "'runner': {'image': 'x'}"))
-                .noneMatch(edit -> Runs.request(spec(edit, STEPS), null).equals(plain));
-        assertThat(Runs.request(spec("", STEPS), "again")).isNotEqualTo(plain);
     }
 
     @Test

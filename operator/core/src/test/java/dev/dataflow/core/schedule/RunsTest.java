@@ -1,0 +1,102 @@
+package dev.dataflow.core.schedule;
+
+import static dev.dataflow.core.Specs.spec;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dataflow.model.failure.FailureCode;
+import dev.dataflow.model.plan.Assignment;
+import dev.dataflow.model.report.Report;
+import dev.dataflow.model.spec.JobSpec;
+import dev.dataflow.model.status.Phase;
+import java.util.List;
+import java.util.function.Function;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RunsTest extends SchedulerRig {
+    @Test
+    void anInvalidJobFailsWithoutAPod() {
+        job = new Job(spec("", "'take': 1"), 1, job.results(), false);
+
+        assertThat(decide()).isEmpty();
+        assertThat(status().message()).startsWith("step take-1: ");
+        assertThat(ledger.atRest()).isTrue();
+    }
+
+    @Test
+    void anEditWaitsForTheSettlingOfARunThatMayBePublishing() {
+        startWithHeadStarts();
+        Ledger.Request edit = Runs.request(spec("'parallelism': 2", STEPS), null);
+        ledger = Runs.current(ledger, edit, "image", now);
+
+        assertThat(decide()).containsExactly("r1-cleanup-a1");
+        assertThat(Runs.current(ledger, edit, "image", now)).isEqualTo(ledger);
+        after("r1-cleanup", new Report.Cleaned());
+        ledger = Runs.current(ledger, edit, "image", now);
+        assertThat(decide()).containsExactly("r2-plan-a1");
+        assertThat(pods).hasSize(1);
+    }
+
+    @Test
+    void anEditAloneDoesNotAppendTheSameRowsAgainEvenIfItCameWhileTheyWerePublished() {
+        Function<String, JobSpec> appending =
+                fields -> spec(fields, STEPS[0], "'write': {'path': 'out', 'mode': 'append'}");
+        job = new Job(appending.apply(""), 1, job.results(), false);
+        ledger = Ledger.startAlone(job.spec(), now);
+        decide();
+        JobSpec edited = appending.apply("'parallelism': 2");
+        ledger = Runs.current(ledger, Runs.request(edited, null), "image", now);
+        decide();
+        after("r1-cleanup", new Report.Published(1, 1, List.of()));
+
+        assertThat(Runs.current(ledger, Runs.request(edited, null), "image", now))
+                .isEqualTo(ledger);
+        assertThat(Runs.current(ledger, Runs.request(edited, "again"), "image", now)
+                        .run()
+                        .number())
+                .isEqualTo(2);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aRunWhosePublisherKeepsCrashingEndsAsTheVolumeSays(boolean published) {
+        decide();
+        for (int attempt = 1; attempt < 4; attempt++) {
+            after("r1-plan", failure(FailureCode.RUNNER_CRASHED));
+        }
+
+        assertThat(after("r1-plan", failure(FailureCode.RUNNER_CRASHED))).containsExactly("r1-cleanup-a1");
+        assertThat(work.get("r1-cleanup-a1")).isEqualTo(new Assignment.Cleanup(false));
+        assertThat(status().phase().isFinal()).isFalse();
+        after("r1-cleanup", published ? new Report.Published(0, 0, List.of()) : new Report.Cleaned());
+        assertThat(status().phase()).isEqualTo(published ? Phase.SUCCEEDED : Phase.FAILED);
+    }
+
+    @Test
+    void aDeletedJobsCleanupStartsWhenItsPodsAreGone() {
+        planned();
+        ledger = Scheduler.deleted(ledger.run(), now);
+
+        assertThat(act(Scheduler.cleanUp(job, ledger, observations(), false, now)))
+                .isEmpty();
+        assertThat(act(Scheduler.cleanUp(job, ledger, observations(), false, now)))
+                .containsExactly("r2-cleanup-a1");
+        assertThat(work.get("r2-cleanup-a1")).isEqualTo(new Assignment.Cleanup(true));
+    }
+
+    @Test
+    void onlyAnEditThatCanChangeTheResultChangesTheFingerprint() {
+        Ledger.Request plain = Runs.request(spec("", STEPS), null);
+
+        assertThat(List.of("'maxRunningPods': 2", "'retry': {'maxAttempts': 1}", "'runner': {'labels': {'a': 'b'}}"))
+                .allMatch(edit -> Runs.request(spec(edit, STEPS), null).equals(plain));
+        assertThat(List.of(
+                        "'parallelism': 2",
+                        "'timeZone': 'Asia/Tokyo'",
+                        "'chaining': false",
+                        "'runner': {'image': 'x'}"))
+                .noneMatch(edit -> Runs.request(spec(edit, STEPS), null).equals(plain));
+        assertThat(Runs.request(spec("", STEPS), "again")).isNotEqualTo(plain);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.dataflow.core.schedule;
+
+import static dev.dataflow.core.Specs.spec;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.dataflow.core.Specs;
+import dev.dataflow.core.executiongraph.Execution;
+import dev.dataflow.core.status.StatusView;
+import dev.dataflow.model.Json;
+import dev.dataflow.model.failure.Failure;
+import dev.dataflow.model.failure.FailureCode;
+import dev.dataflow.model.plan.Assignment;
+import dev.dataflow.model.plan.Outline;
+import dev.dataflow.model.plan.TaskId;
+import dev.dataflow.model.report.Report;
+import dev.dataflow.model.status.JobStatus;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Drives the scheduler by hand. The job is a (3 tasks), hashed to b (3 tasks), hashed to out (3 tasks). */
+abstract class SchedulerRig {
+    static final String[] STEPS = {
+        "'name': 'a', 'generate': {'rows': 1}", "'name': 'b', 'map': 'x'", "'name': 'out', 'take': 1"
+    };
+    static final Report DONE = new Report.Committed(10, 100);
+
+    final Map<Execution, Observation.State> pods = new LinkedHashMap<>();
+    final Map<String, Assignment.Work> work = new HashMap<>();
+    Job job = job("'parallelism': 3", 100);
+    Instant now = Instant.EPOCH;
+    Ledger ledger = Ledger.startAlone(job.spec(), now);
+
+    static Job job(String fields, int maxRunningPods) {
+        return new Job(spec(fields, STEPS), maxRunningPods, new Assignment.ResultForm(100, false), false);
+    }
+
+    static Outline outline(long bytes) {
+        return new Specs.Nodes()
+                .source("a", bytes)
+                .node("b", "a HASH k")
+                .sink("out", "b HASH j")
+                .outline();
+    }
+
+    static Report failure(FailureCode code) {
+        return new Report.Failed(Failure.of(code, "it broke"));
+    }
+
+    static Report lost(int stage, int task) {
+        return new Report.Failed(new Failure(FailureCode.EXCHANGE_LOST, null, "gone", new TaskId(stage, task)));
+    }
+
+    List<Observation> observations() {
+        return pods.entrySet().stream()
+                .map(pod -> new Observation(pod.getKey(), pod.getValue()))
+                .toList();
+    }
+
+    List<String> decide() {
+        return act(Scheduler.decide(job, ledger, observations(), now));
+    }
+
+    /** The ledger goes through its stored form each time, as if the operator had restarted. */
+    List<String> act(Decision decision) {
+        ledger = Json.read(Json.write(decision.ledger()), Ledger.class);
+        assertThat(ledger).isEqualTo(decision.ledger());
+        decision.removals().forEach(pods::remove);
+        for (Decision.Launch launch : decision.launches()) {
+            pods.put(launch.execution(), new Observation.Running());
+            work.put(launch.execution().name(), launch.work());
+        }
+        return decision.launches().stream()
+                .map(launch -> launch.execution().name())
+                .toList();
+    }
+
+    void end(String prefix, Report report) {
+        pods.replaceAll((pod, state) -> pod.name().startsWith(prefix) && state instanceof Observation.Running
+                ? new Observation.Ended(report)
+                : state);
+    }
+
+    List<String> after(String prefix, Report report) {
+        end(prefix, report);
+        List<String> started = new ArrayList<>(decide());
+        now = now.plusSeconds(60);
+        started.addAll(decide());
+        return started;
+    }
+
+    List<String> planned() {
+        decide();
+        return after("r1-plan", new Report.Planned(outline(1)));
+    }
+
+    JobStatus status() {
+        return new StatusView(ledger, observations(), null).render(1, now);
+    }
+
+    void startWithHeadStarts() {
+        job = new Job(job.spec(), 100, job.results(), true);
+        decide();
+        end("r1-plan", new Report.Planned(outline(1)));
+        assertThat(decide()).containsExactly("r1-s1-0-a1", "r1-s1-1-a1", "r1-s1-2-a1");
+        assertThat(decide()).containsExactly("r1-s2-0-a1", "r1-s2-1-a1", "r1-s2-2-a1");
+        assertThat(decide()).containsExactly("r1-s3-0-a1", "r1-s3-1-a1", "r1-s3-2-a1");
+        assertThat(decide()).containsExactly("r1-finish-a1");
+    }
+}
