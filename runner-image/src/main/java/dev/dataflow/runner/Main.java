@@ -50,7 +50,7 @@ public final class Main {
     }
 
     Report run(Path terminationLog) {
-        Budget budget = Budget.share(1, Path.of(System.getProperty("java.io.tmpdir"), "spill"));
+        Budget budget = Budget.share(1);
         Runnable onFirstQuery = () ->
                 say("first query after " + ManagementFactory.getRuntimeMXBean().getUptime() + " ms");
         Attempt attempt = new Attempt(new Host(data, data, volume, budget, onFirstQuery), assignment);

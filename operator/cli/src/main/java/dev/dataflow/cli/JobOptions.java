@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dataflow.cli.jobfile.JobFile;
-import dev.dataflow.cli.local.LocalHost;
 import dev.dataflow.core.CompiledPlan;
 import dev.dataflow.core.check.PipelineCheck;
 import dev.dataflow.core.schedule.Job;
@@ -94,7 +93,7 @@ final class JobOptions {
         Pipeline pipeline = PipelineCheck.check(job.spec());
         Assignment.Plan plan = job.plan(pipeline);
         DataPaths paths = paths();
-        try (Database database = new Database(Budget.share(1, LocalHost.spillFolder()), plan.timeZone())) {
+        try (Database database = new Database(Budget.share(1), plan.timeZone())) {
             Program program = Planner.plan(plan, SinkTargets.resolve(pipeline, paths, paths.root()), database, paths);
             return CompiledPlan.compile(job.spec(), pipeline, program.outline());
         }

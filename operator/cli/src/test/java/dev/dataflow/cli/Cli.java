@@ -84,7 +84,7 @@ record Cli(Path folder) {
 
     /** Runs SQL in one process, with {@code $DIR} for the folder. */
     List<String> duckDb(String sql) {
-        try (Database database = new Database(Budget.share(1, folder.resolve(".spill")), "UTC")) {
+        try (Database database = new Database(Budget.share(1), "UTC")) {
             return database.strings(sql.replace("$DIR", folder.toString()));
         }
     }

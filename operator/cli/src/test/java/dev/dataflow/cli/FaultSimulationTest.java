@@ -112,7 +112,7 @@ class FaultSimulationTest {
                 return super.perform(operation);
             }
         };
-        Host host = new Host(folder, folder, volume, Budget.share(2, folder.resolve(".spill")), () -> {});
+        Host host = new Host(folder, folder, volume, Budget.share(2), () -> {});
         return new Attempt(host, new Assignment(Assignment.VERSION, "job", 1, "attempt", List.of(), launch.work()))
                 .run(bug -> {
                     throw new AssertionError(bug);

@@ -43,7 +43,7 @@ class TpchTest {
         String columns = table.getColumns().stream()
                 .map(column -> column.getColumnName() + ": '" + type(column) + "'")
                 .collect(joining(", "));
-        try (Database database = new Database(Budget.share(1, cli.folder().resolve(".spill")), "UTC")) {
+        try (Database database = new Database(Budget.share(1), "UTC")) {
             database.execute(
                     "COPY (FROM read_csv('%1$s.tbl', delim = '|', header = false, columns = {%2$s})) TO '%1$s.parquet' (ROW_GROUP_SIZE 2048)"
                             .formatted(cli.folder().resolve(name), columns));

@@ -1,5 +1,7 @@
 package dev.dataflow.runner.duckdb;
 
+import dev.dataflow.runner.volume.Volume;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -19,6 +21,7 @@ public final class Database implements AutoCloseable {
     public static final String BROKEN_OPTIMISERS = "late_materialization,top_n_window_elimination";
 
     private final Connection connection;
+    private final Path spill;
     private volatile @Nullable Statement running;
     private volatile boolean cancelled;
 
@@ -28,6 +31,7 @@ public final class Database implements AutoCloseable {
     }
 
     public Database(Budget budget, String timeZone) {
+        spill = budget.spill();
         Properties settings = new Properties();
         settings.setProperty("memory_limit", budget.memoryBytes() + "B");
         settings.setProperty("threads", Integer.toString(budget.threads()));
@@ -131,6 +135,7 @@ public final class Database implements AutoCloseable {
     public void close() {
         try {
             connection.close();
+            new Volume().removeTree(spill);
         } catch (SQLException e) {
             throw QueryException.of(e);
         }

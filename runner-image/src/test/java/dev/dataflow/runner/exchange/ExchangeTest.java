@@ -37,7 +37,7 @@ class ExchangeTest {
 
     @BeforeEach
     void open() {
-        database = new Database(Budget.share(1, folder.resolve("spill")), "UTC");
+        database = new Database(Budget.share(1), "UTC");
     }
 
     @AfterEach

@@ -51,20 +51,10 @@ public final class LocalHost {
         this.err = err;
     }
 
-    /** A folder that DuckDB makes if it spills, and removes again. */
-    public static Path spillFolder() {
-        return temporary().resolve("dataflow-spill-" + Commits.newId());
-    }
-
-    private static Path temporary() {
-        return Path.of(System.getProperty("java.io.tmpdir"));
-    }
-
     static LocalHost open(DataPaths paths, PrintWriter err) {
         try {
             // A job may read a folder that it cannot write to.
-            Path root =
-                    Files.isWritable(paths.root()) ? paths.root() : Files.createTempDirectory(temporary(), "dataflow-");
+            Path root = Files.isWritable(paths.root()) ? paths.root() : Files.createTempDirectory("dataflow-");
             String job = PREFIX + Commits.newId();
             OWN_JOBS.add(job);
             LocalHost host = new LocalHost(paths, root, job, lock(root.resolve(Scratch.FOLDER), job), err);
@@ -113,7 +103,7 @@ public final class LocalHost {
     Attempt attempt(Assignment.Work work, int sharing) {
         List<String> mounts = paths.mounts().stream().map(Path::toString).toList();
         return new Attempt(
-                new Host(paths.root(), scratchRoot, VOLUME, Budget.share(sharing, spillFolder()), () -> {}),
+                new Host(paths.root(), scratchRoot, VOLUME, Budget.share(sharing), () -> {}),
                 new Assignment(Assignment.VERSION, job, 1, job, mounts, work));
     }
 
