@@ -161,6 +161,9 @@ final class RandomPipeline {
         String right = last();
         add("map", "*", "FROM " + left);
         steps.add(steps.remove(steps.size() - 1).replace("{name", "{from: " + left + ", name"));
+        if (random.nextBoolean()) {
+            edge("keyBy", "n % 3");
+        }
         String type = pick("inner", "left", "right", "full", "semi", "anti");
         String condition =
                 pick("k = k2", "k = k2 AND s = s2", "n = k2 + 3 AND n2 > k", "n < n2 - 5", "k IS NOT DISTINCT FROM k2");
@@ -170,6 +173,8 @@ final class RandomPipeline {
                 new TreeMap<>(Map.of("with", right, "condition", condition, "type", type, "strategy", strategy)),
                 "FROM $IN " + type + " JOIN " + right + " ON " + condition);
         select("map", type.matches("semi|anti") ? "n, k, s, x" : pick("n, k, s2 AS s, x", "n2 AS n, k2 AS k, s, x"));
+        edge("rebalance", Map.of());
+        extend("n + 1 AS n");
         order = null;
     }
 

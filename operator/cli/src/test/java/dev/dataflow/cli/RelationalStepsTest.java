@@ -75,6 +75,29 @@ class RelationalStepsTest {
     }
 
     @Test
+    void aFilterDoesNotBringBackRowsThatADistinctDropped() {
+        assertThat(
+                        cli.rows(
+                                "- generate: {rows: 6}\n- sort: id DESC\n- keyBy: id % 2\n- distinct: {}\n- filter: id < 5\n- take: 9"))
+                .containsExactly("4");
+    }
+
+    @Test
+    void aBroadcastColumnIsNotTakenForTheKeyThatTheOtherSideWasHashedOn() {
+        assertThat(cli.rows("""
+        - {name: numbers, generate: {rows: 6}}
+        - keyBy: id
+        - aggregate: count(*) AS n
+        - map: "n"
+        - join: {with: numbers, type: cross, strategy: broadcast}
+        - keyBy: id
+        - aggregate: count(*) AS pairs
+        - map: pairs
+        - take: 99
+        """)).hasSize(6).containsOnly("6");
+    }
+
+    @Test
     void anAssertCanCheckThatAKeyIsUnique() {
         String steps =
                 "- generate: {rows: 9}\n- assert: count(*) OVER (PARTITION BY id %% %d) = 1\n- aggregate: count(*)\n- take: 1";

@@ -33,6 +33,9 @@ class SqlTest {
             SELECT x.n, y.n AS other FROM a x JOIN a y ON x.n = y.k JOIN a z ON z.n = x.n
             SELECT j, count(*) FROM (FROM a FULL JOIN b ON k = j) GROUP BY j
             SELECT k, count(*) FROM (FROM a RIGHT JOIN b ON k = j AND n < 3) GROUP BY k
+            SELECT a.n, count(*) FROM (SELECT count(*) AS c FROM a GROUP BY n) JOIN a ON c <= a.n GROUP BY 1
+            SELECT a.n, count(*) FROM (SELECT n AS key FROM a) JOIN a ON key = a.k + 2 GROUP BY 1
+            SELECT DISTINCT y.n FROM (SELECT k FROM a GROUP BY k, n) x JOIN a y ON x.k = y.k
             FROM a WHERE k NOT IN (SELECT j FROM b)
             FROM a WHERE k NOT IN (SELECT j FROM b WHERE j IS NOT NULL)
             SELECT n, k IN (SELECT j FROM b WHERE m > n) AS found FROM a

@@ -95,6 +95,14 @@ class StepsTest {
     }
 
     @Test
+    void rowsThatAreNumberedAfterASortWithTiesStayInTheOrderOfTheirNumbers() {
+        assertThat(
+                        cli.rows(
+                                "- generate: {rows: 5000}\n- sort: id % 2\n- map: row_number() OVER () AS place\n- rebalance: {}\n- filter: place > 0\n- take: 3"))
+                .containsExactly("1", "2", "3");
+    }
+
+    @Test
     void collationsHoldAcrossStepsAndExchanges() {
         assertThat(cli.rows("""
                 - generate: {rows: 40}

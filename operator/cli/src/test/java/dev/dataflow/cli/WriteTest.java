@@ -146,6 +146,21 @@ class WriteTest {
         assertThat(cli.rows(count)).containsExactly("0,1", "1,1", "2,4");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"a", "a, a AS b"})
+    void aWrittenRowOfNullsComesBackThoughASpreadsheetsEmptyRowIsNothing(String columns) {
+        cli.call(
+                        "run",
+                        ROWS + "- map: nullif(id % 2, 1) AS a\n- map: " + columns
+                                + "\n- write: {path: out, format: csv}")
+                .lines();
+        cli.write("sheet.csv", columns.equals("a") ? "a\n\n1\n\n" : "a;b\n;\n1;\n\n;\n");
+        String count = "- read: {path: %s}\n- aggregate: count(*), count(a)\n- take: 1";
+
+        assertThat(cli.rows(count.formatted("out"))).containsExactly("1000,500");
+        assertThat(cli.rows(count.formatted("sheet.csv"))).containsExactly("1,1");
+    }
+
     @Test
     void noRowsMakeOneFileThatKeepsTheColumns() {
         cli.call("run", ROWS + "- filter: id < 0\n- write: {path: out}", "--parallelism", "3")
@@ -206,6 +221,7 @@ class WriteTest {
             - write: {path: out, mode: append}                                       | holds old.csv, which has another format
             - write: {path: new, partitionBy: day}                                   | partitionBy names day
             - write: {path: new, partitionBy: id}                                    | a column must be left
+            - extend: repeat('x', 300) AS p ~- write: {path: new, partitionBy: p}    | the values of partitionBy
             - write: {path: .dataflow/x}                                             | scratch files
             - write: {path: out/old.csv, mode: overwrite}                            | out/old.csv is a file
             - extend: 1 AS b ~- write: {path: new, format: text}                     | holds one column

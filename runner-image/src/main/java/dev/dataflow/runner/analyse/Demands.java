@@ -16,9 +16,12 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** The backward pass: from the sinks up, what each step's readers need of it, and its plan for just that. */
 final class Demands {
+    private static final Pattern DISTINCT_ON = Pattern.compile("(?i)DISTINCT\\s+ON");
+
     private final Map<String, BoundStep> steps;
     private final Map<String, Demand> demands = new HashMap<>();
     private final Map<String, Export> exports = new HashMap<>();
@@ -70,7 +73,10 @@ final class Demands {
             if (step.operation() == Operation.KEY_BY) {
                 columns.set(step.columns().size(), database.describe(step.sql()).size());
             }
-            Export export = Export.of(step, new Demand(columns, demand.conditions()), steps, database);
+            // DuckDB would filter before it picks each key's row, since it does not know of a sort above the step.
+            boolean picksRows = DISTINCT_ON.matcher(step.sql()).find();
+            Export export =
+                    Export.of(step, new Demand(columns, picksRows ? List.of() : demand.conditions()), steps, database);
             exports.put(step.name(), export);
             return export.reads();
         }

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Brings the rows that a join matches into one task: by a broadcast of one side, or by a hash of both. */
@@ -127,7 +128,13 @@ final class Joins {
         List<Spread> spreads = spreads(type, asOf, flows, hashable ? keys : List.of());
         String sql = (asOf ? "ASOF " : "") + type.sql + " %s AS b ON "
                 + (condition.isObject() ? trees.print(condition).replace("%", "%%") : "true");
-        return output(type, flows, spreads, sql, both, wanted);
+        // A side that stays where it is does so after any keyBy or rebalance above it.
+        List<Flow> placed = IntStream.range(0, 2)
+                .mapToObj(port -> spreads.get(port).equals(Spread.ANY)
+                        ? operators.honourSpread(flows.get(port))
+                        : flows.get(port))
+                .toList();
+        return output(type, placed, spreads, sql, both, wanted);
     }
 
     private static boolean isEquality(JsonNode part, Type type) {
@@ -159,9 +166,7 @@ final class Joins {
                         || strategy == Join.Strategy.BROADCAST
                         || (strategy == Join.Strategy.AUTO && operators.bytes(flows.get(side)) <= BROADCAST_BYTES));
         if (copied.isPresent()) {
-            int other = 1 - copied.get();
-            Spread stays = flows.get(other).spread();
-            return other == 0 ? List.of(stays, Spread.EVERYWHERE) : List.of(Spread.EVERYWHERE, stays);
+            return copied.get() == 1 ? List.of(Spread.ANY, Spread.EVERYWHERE) : List.of(Spread.EVERYWHERE, Spread.ANY);
         }
         // A key may stand twice on one side and not on the other, so none is dropped.
         return keys.isEmpty()
@@ -171,20 +176,25 @@ final class Joins {
                         .toList();
     }
 
-    /** A column that may be padded with NULL no longer has the values that its id stands for, and gets a new one. */
+    /**
+     * The rows stay partitioned as the first side that is not broadcast was. Only that side's columns keep their ids, and
+     * only if they are not padded with NULL: under its old id, any other could be taken for a key of that partitioning.
+     */
     private Table output(
             Type type, List<Flow> flows, List<Spread> spreads, String sql, Scope scope, Set<String> wanted) {
         Map<String, String> outputs = new LinkedHashMap<>();
         List<SortKey> order = List.of();
+        int placing = spreads.get(0).equals(Spread.EVERYWHERE) ? 1 : 0;
         for (int port = 0; port < 2; port++) {
             Side side = port == 0 ? type.left : type.right;
+            boolean keepsIds = port == placing && !side.padded;
             for (String id :
                     side == Side.PROBED ? List.<String>of() : flows.get(port).columns()) {
                 if (wanted.contains(id)) {
-                    outputs.put(id, side.padded ? operators.newColumn() : id);
+                    outputs.put(id, keepsIds ? id : operators.newColumn());
                 }
             }
-            if (order.isEmpty() && side != Side.PROBED && !side.padded) {
+            if (keepsIds) {
                 order = flows.get(port).order();
             }
         }

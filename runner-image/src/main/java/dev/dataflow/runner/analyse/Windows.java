@@ -37,16 +37,26 @@ final class Windows {
         Flow flow = keys.after(input);
         List<String> columns = new ArrayList<>(flow.columns());
         List<String> items = new ArrayList<>(List.of("*"));
+        // Ties of the sort are broken here for good, so that later steps see rows in the order in which these functions
+        // did.
+        List<SortKey> order = new ArrayList<>(flow.order());
+        Wrap numbered = Wrap.NONE;
+        if (!order.isEmpty()
+                && calls.stream().anyMatch(call -> call.path("orders").isEmpty())) {
+            String tieBreaker = operators.newColumn();
+            order.add(new SortKey(tieBreaker, false, false));
+            numbered = from -> Sql.select(List.of("*", Sql.as("row_number() OVER ()", tieBreaker)), from);
+        }
         for (ObjectNode call : calls) {
-            followOrder(call, flow.order());
+            followOrder(call, order);
             String id = operators.newColumn();
             columns.add(id);
             items.add(Sql.as(trees.print(call), id));
             Projection.replace(call, id);
         }
-        Operators.Primitive primitive =
-                new Operators.Primitive(Outline.Kind.PER_KEY, Spread.by(shared), from -> Sql.select(items, from), null);
-        return operators.apply(flow, primitive, columns, flow.order());
+        Operators.Primitive primitive = new Operators.Primitive(
+                Outline.Kind.PER_KEY, Spread.by(shared), numbered.then(from -> Sql.select(items, from)), null);
+        return operators.apply(flow, primitive, columns, order);
     }
 
     /** Computes the expressions that every call partitions by, once, and gives their columns. */

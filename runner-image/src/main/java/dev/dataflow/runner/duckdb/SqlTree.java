@@ -30,7 +30,12 @@ public final class SqlTree {
         }
         if (parsed.path("error").asBoolean()) {
             throw new DataflowException(
-                    FailureCode.INVALID_SQL, parsed.path("error_message").asText());
+                    FailureCode.INVALID_SQL,
+                    parsed.path("error_message")
+                            .asText()
+                            .replace(
+                                    "can be serialized to json!",
+                                    "are allowed, and a PIVOT must list its values with IN (...)"));
         }
         if (parsed.path("statements").size() != 1) {
             throw new DataflowException(FailureCode.INVALID_SQL, "the SQL holds a semicolon and a second statement");

@@ -117,8 +117,9 @@ final class Clauses {
             // What a step read on its own would be neither pinned nor split.
             throw new DataflowException(
                     FailureCode.INVALID_SQL,
-                    "its SQL reads " + (function.isEmpty() ? "a description" : function)
-                            + ", but only a read step can read files");
+                    function.isEmpty()
+                            ? "DESCRIBE and SUMMARIZE cannot be used in a step"
+                            : "its SQL reads " + function + ", but only a read step can read files");
         }
         for (JsonNode child : node) {
             // Only a query's list of common table expressions has this field, and it was dealt with above.

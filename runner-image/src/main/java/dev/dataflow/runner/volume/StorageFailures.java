@@ -13,11 +13,16 @@ import java.util.Map;
 /** Tells a volume that cannot serve from one that failed once. */
 public final class StorageFailures {
     private static final Map<String, String> REMEDIES = Map.of(
-            "No space left on device", "the volume is full; free some space or enlarge it",
-            "Disk quota exceeded", "the volume's quota is used up; free some space or raise it",
-            "Read-only file system", "the volume is read-only",
+            "No space left on device",
+            "the volume is full; free some space or enlarge it",
+            "Disk quota exceeded",
+            "the volume's quota is used up; free some space or raise it",
+            "File name too long",
+            "shorten the path, or the values of partitionBy",
+            "Read-only file system",
+            "the volume is read-only",
             "Permission denied",
-                    "the runner's user may not use it; check the folder's owner, runner.runAsUser and runner.fsGroup");
+            "the runner's user may not use it; check the folder's owner, runner.runAsUser and runner.fsGroup");
 
     private StorageFailures() {}
 

@@ -25,7 +25,7 @@ class RoundTripTest {
             """;
 
     @ParameterizedTest
-    @ValueSource(strings = {"f.csv", "f.json", "f.csv.gz", "f.json.zst"})
+    @ValueSource(strings = {"part-0.csv", "f.json", "part-0.csv.gz", "f.json.zst"})
     void whatDuckDbWritesReadsBackTheSame(String name) {
         volume.copy(ROWS, "f.parquet").copy(ROWS, name, name.contains("csv") ? "FORMAT csv" : "FORMAT json");
         assertThat(volume.read(name)).isEqualTo(volume.read("f.parquet"));
@@ -33,8 +33,8 @@ class RoundTripTest {
 
     @Test
     void aSingleColumnKeepsItsNullsAndDelimiters() {
-        volume.copy("FROM (VALUES ('a;b'), (NULL), (''), ('c,d'), (NULL)) AS t(v)", "f.csv");
-        assertThat(volume.read("f.csv")).containsExactly("v VARCHAR", "'a;b'", "NULL", "''", "'c,d'", "NULL");
+        volume.copy("FROM (VALUES ('a;b'), (NULL), (''), ('c,d'), (NULL)) AS t(v)", "part-0.csv");
+        assertThat(volume.read("part-0.csv")).containsExactly("v VARCHAR", "'a;b'", "NULL", "''", "'c,d'", "NULL");
     }
 
     @ParameterizedTest

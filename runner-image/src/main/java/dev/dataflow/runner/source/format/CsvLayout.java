@@ -31,8 +31,11 @@ import java.util.stream.Stream;
  * CSV files with one dialect and header. Every field is read as text, and DuckDB guesses nothing.
  *
  * @param nullValue empty if only an empty field is NULL
+ * @param skipsEmptyRows whether a row without any value is nothing, rather than a row of NULLs
  */
-public record CsvLayout(CsvDialect dialect, String nullValue, boolean header, List<String> columns) implements Layout {
+public record CsvLayout(
+        CsvDialect dialect, String nullValue, boolean header, boolean skipsEmptyRows, List<String> columns)
+        implements Layout {
     /** DuckDB gives a thread at least the longest row's bytes, and text may grow when it is decoded. */
     private static final int ONE_THREAD_BYTES = Blocks.MAX_LINE_BYTES / 4;
 
@@ -46,8 +49,11 @@ public record CsvLayout(CsvDialect dialect, String nullValue, boolean header, Li
     @Override
     public Relation relation(Input input, List<Slice> run, List<Field> fields) {
         boolean parallel = run.stream().noneMatch(slice -> mayMisleadThreads(input, slice.file()));
+        String filled = IntStream.range(0, columns.size())
+                .mapToObj(index -> "f" + index)
+                .collect(joining(", ", " WHERE coalesce(", ") IS NOT NULL"));
         return new Relation(
-                reader(input, run, parallel),
+                reader(input, run, parallel) + (skipsEmptyRows ? filled : ""),
                 fields.stream()
                         .map(field -> value(columns.indexOf(field.name())))
                         .toList());
@@ -100,13 +106,15 @@ public record CsvLayout(CsvDialect dialect, String nullValue, boolean header, Li
 
     @Override
     public String place(Folder folder, InputFile file, long row) {
-        // An empty line is a NULL in a table of one column, and nothing in any other.
+        // Unless it is skipped, an empty line is a NULL in a table of one column.
         return find(
                         folder,
                         file,
                         dialect.skip() + (header ? 1 : 0),
                         row,
-                        found -> columns.size() == 1 || !found.text().isEmpty())
+                        found -> skipsEmptyRows
+                                ? !found.text().replace(dialect.delimiter(), "").isEmpty()
+                                : columns.size() == 1 || !found.text().isEmpty())
                 .map(found -> "line " + found.line())
                 .orElse("row " + row);
     }

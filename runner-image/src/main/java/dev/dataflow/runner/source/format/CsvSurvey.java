@@ -31,16 +31,15 @@ final class CsvSurvey {
     }
 
     Survey of(List<InputFile> files) {
-        Map<Table, Integer> layoutByTable = new HashMap<>();
+        Map<Map.Entry<Table, Boolean>, Integer> layoutByTable = new HashMap<>();
         Map<CsvLayout, Integer> written = new LinkedHashMap<>();
         List<InputFile> tables = new ArrayList<>();
         for (InputFile file : files) {
             new CsvHead(options, input.folder(), file)
                     .table()
                     .ifPresent(table -> tables.add(file.withLayout(layoutByTable.computeIfAbsent(
-                            table,
-                            unused -> written.computeIfAbsent(
-                                    layout(table, header(file, table)), added -> written.size())))));
+                            Map.entry(table, skipsEmptyRows(file)),
+                            unused -> written.computeIfAbsent(layout(file, table), added -> written.size())))));
         }
         if (tables.isEmpty() && declared.members().isEmpty()) {
             throw input.folder()
@@ -53,14 +52,23 @@ final class CsvSurvey {
                 new Names(written.keySet().stream().map(CsvLayout::columns).toList());
         List<CsvLayout> layouts = written.keySet().stream()
                 .map(layout -> new CsvLayout(
-                        layout.dialect(), layout.nullValue(), layout.header(), names.resolve(layout.columns())))
+                        layout.dialect(),
+                        layout.nullValue(),
+                        layout.header(),
+                        layout.skipsEmptyRows(),
+                        names.resolve(layout.columns())))
                 .toList();
         return new Survey(tables, List.copyOf(layouts), new CsvTypes(options, declared, input, layouts).of(tables));
     }
 
-    private CsvLayout layout(Table table, List<String> columns) {
+    /** Spreadsheets save an empty row as bare delimiters. In the part files of a sink, ours or Spark's, that is a row of NULLs. */
+    private boolean skipsEmptyRows(InputFile file) {
+        return options.read().nullValue() == null && !file.name().matches("(?s)(.*/)?part-[^/]*");
+    }
+
+    private CsvLayout layout(InputFile file, Table table) {
         String nullValue = requireNonNullElse(options.read().nullValue(), "");
-        return new CsvLayout(table.dialect(), nullValue, options.header(), columns);
+        return new CsvLayout(table.dialect(), nullValue, options.header(), skipsEmptyRows(file), header(file, table));
     }
 
     private List<String> header(InputFile file, Table table) {
@@ -76,7 +84,7 @@ final class CsvSurvey {
             return listsAll ? listed : numbered;
         }
         // DuckDB reads the header as a row of data, so that names are unquoted exactly as values are.
-        CsvLayout asData = new CsvLayout(table.dialect(), "", false, numbered);
+        CsvLayout asData = new CsvLayout(table.dialect(), "", false, false, numbered);
         List<String> cells = new Rows(input, List.of(asData))
                 .over(
                         List.of(file),
