@@ -44,10 +44,14 @@ public final class QueryException extends RuntimeException {
             default -> FailureCode.INTERNAL_ERROR;
         };
         String oneLine = String.valueOf(getMessage()).strip().replaceAll("\\s*\n\\s*", " ");
-        // The ids that columns have in a task, and the placeholder of rows without columns, mean nothing to users.
+        // The ids that columns have in a task, and the placeholder of rows without columns, mean nothing to
+        // users, and neither does advice on settings that a job does not have.
         return Failure.of(
                 code,
-                oneLine.replaceAll(" when casting from source column #c\\d+", "")
+                oneLine.replaceFirst(
+                                " Possible solutions: \\* Reducing.*",
+                                "; raise runner.resources.limits.memory or the parallelism")
+                        .replaceAll(" when casting from source column #c\\d+", "")
                         .replace(
                                 "Candidate bindings: \"#row\"",
                                 "Its input has no columns; give files without rows a schema"));
