@@ -156,7 +156,7 @@ final class JobReconciler implements Reconciler<DataflowJob>, Cleaner<DataflowJo
 
     /**
      * The stored ledger, or a first one. If a job has lost its ledger, the status still has the run's number, and the
-     * volume has the run's outcome or its commits, so nothing is published twice.
+     * volume has the run's outcome or its commits, so that run is not published twice.
      */
     private Ledger ledgerOf(DataflowJob job, Instant now) {
         return ledgers.load(job).orElseGet(() -> {

@@ -64,10 +64,7 @@ final class Aggregates {
                 && call.at("/order_bys/orders").isEmpty()) {
             Orders.write(order, call.withObjectProperty("order_bys").putArray("orders"));
         }
-        SqlTree.objects(call).stream()
-                .filter(node -> SqlTree.is(node, "COLUMN_REF")
-                        && Operators.isColumn(Scope.path(node).get(0)))
-                .forEach(arguments::add);
+        Scope.idsIn(call).forEach(id -> arguments.add(SqlTree.column(id)));
     }
 
     private Flow aggregate(Flow flow, List<String> keys, List<ObjectNode> calls) {

@@ -118,9 +118,7 @@ final class Joins {
                         || Condition.conjuncts(condition).stream().allMatch(part -> isEquality(part, type)));
         Set<String> wanted = both.idsOf(needed);
         Set<String> used = new HashSet<>(wanted);
-        SqlTree.objects(condition).stream()
-                .filter(part -> SqlTree.is(part, "COLUMN_REF"))
-                .forEach(part -> used.add(Scope.path(part).get(0)));
+        used.addAll(Scope.idsIn(condition));
         List<Flow> flows = Stream.of(leftKeys.after(left.flow()), rightKeys.after(right.flow()))
                 .map(flow ->
                         flow.keep(flow.columns().stream().filter(used::contains).toList()))
@@ -145,11 +143,7 @@ final class Joins {
 
     /** Whether an expression reads columns, and only those of one side. */
     private static boolean reads(JsonNode expression, Table side) {
-        List<String> columns = SqlTree.objects(expression).stream()
-                .filter(node -> SqlTree.is(node, "COLUMN_REF"))
-                .map(node -> Scope.path(node).get(0))
-                .filter(Operators::isColumn)
-                .toList();
+        List<String> columns = Scope.idsIn(expression);
         return !columns.isEmpty() && side.flow().columns().containsAll(columns);
     }
 

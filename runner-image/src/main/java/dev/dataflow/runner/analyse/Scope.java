@@ -51,6 +51,15 @@ record Scope(Map<List<String>, String> ids) {
                 .collect(toSet());
     }
 
+    /** The ids of the columns that a resolved tree reads, in order. A lambda's parameters are not among them. */
+    static List<String> idsIn(JsonNode resolved) {
+        return SqlTree.objects(resolved).stream()
+                .filter(node -> SqlTree.is(node, "COLUMN_REF"))
+                .map(node -> path(node).get(0))
+                .filter(Operators::isColumn)
+                .toList();
+    }
+
     Scope and(Scope other) {
         Map<List<String>, String> both = new HashMap<>(ids);
         both.putAll(other.ids);

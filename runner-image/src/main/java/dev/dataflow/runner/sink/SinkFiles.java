@@ -12,6 +12,7 @@ import dev.dataflow.runner.commit.Manifest;
 import dev.dataflow.runner.commit.ParquetFiles;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.Sql;
+import dev.dataflow.runner.volume.DataPaths;
 import dev.dataflow.runner.volume.Scratch;
 import dev.dataflow.runner.volume.Volume;
 import java.io.IOException;
@@ -30,7 +31,6 @@ import java.util.stream.Stream;
 
 /** Writes one task's files for a sink, into a folder of its own in the sink's staging folder. */
 public record SinkFiles(SinkTarget target, Scratch scratch, Database database, Volume volume) {
-    private static final String NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
 
     /** What Hive and Spark escape in the name of a folder. */
     private static final Pattern ESCAPED = Pattern.compile("[\\x00-\\x1f\\x7f\"#%'*/:=?\\\\{\\[\\]^]|^[._]");
@@ -56,7 +56,7 @@ public record SinkFiles(SinkTarget target, Scratch scratch, Database database, V
         if (files.isEmpty()) {
             String rows = keys.isEmpty() ? query : "SELECT * EXCLUDE (" + keys + ") FROM (" + query + ") LIMIT 0";
             String partition = partitionBy.stream()
-                    .map(key -> escape(key) + "=" + NULL_PARTITION + "/")
+                    .map(key -> escape(key) + "=" + DataPaths.NULL_PARTITION + "/")
                     .collect(joining());
             files = List.of(new Manifest.Staged(single(rows, folder.resolve("part")), partition + name(task, "")));
         }
@@ -141,8 +141,8 @@ public record SinkFiles(SinkTarget target, Scratch scratch, Database database, V
         for (int level = 0; level < keys.size(); level++) {
             String folder = written.getName(level).toString();
             String value = URLDecoder.decode(folder.substring(folder.indexOf('=') + 1), UTF_8);
-            String name =
-                    escape(keys.get(level)) + "=" + (value.equals("n") ? NULL_PARTITION : escape(value.substring(1)));
+            String name = escape(keys.get(level)) + "="
+                    + (value.equals("n") ? DataPaths.NULL_PARTITION : escape(value.substring(1)));
             if (name.getBytes(UTF_8).length > 255) {
                 throw new DataflowException(target.refusal("cannot have a folder with a name as long as " + name));
             }

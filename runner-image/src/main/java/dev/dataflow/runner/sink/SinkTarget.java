@@ -8,6 +8,7 @@ import dev.dataflow.model.failure.Failure;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.spec.Format;
 import dev.dataflow.model.spec.Write;
+import dev.dataflow.runner.volume.DataPaths;
 import dev.dataflow.runner.volume.Scratch;
 import dev.dataflow.runner.volume.Volume;
 import java.nio.file.Files;
@@ -48,8 +49,9 @@ public record SinkTarget(String step, Write spec, String folder, String stagingR
         }
         Path path = Path.of(folder);
         while (Files.isDirectory(path)) {
-            Optional<String> first =
-                    volume.list(path).stream().filter(SinkTarget::isData).findFirst();
+            Optional<String> first = volume.list(path).stream()
+                    .filter(name -> !DataPaths.isHidden(name))
+                    .findFirst();
             if (first.isEmpty()) {
                 return;
             }
@@ -67,17 +69,13 @@ public record SinkTarget(String step, Write spec, String folder, String stagingR
         }
     }
 
-    private static boolean isData(String name) {
-        return !name.startsWith(".") && !name.startsWith("_");
-    }
-
     public Path staging(Scratch scratch) {
         return scratch.under(Path.of(stagingRoot)).staging(step);
     }
 
     /** Whether a folder has an entry that a reader would not skip. */
     public static boolean holdsData(Path folder, Volume volume) {
-        return volume.list(folder).stream().anyMatch(SinkTarget::isData);
+        return !volume.list(folder).stream().allMatch(DataPaths::isHidden);
     }
 
     /** Refuses to go on if the folder cannot be written, or its data would be lost against the step's mode. */

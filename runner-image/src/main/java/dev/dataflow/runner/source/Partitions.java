@@ -16,6 +16,7 @@ import dev.dataflow.runner.source.type.Field;
 import dev.dataflow.runner.source.type.Inference;
 import dev.dataflow.runner.source.type.Names;
 import dev.dataflow.runner.source.type.Shape;
+import dev.dataflow.runner.volume.DataPaths;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.ArrayList;
@@ -33,7 +34,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The columns that {@code key=value} folders stand for. Values are not stored: a file's name holds them. */
 final class Partitions {
-    private static final String NULL_MARKER = "__HIVE_DEFAULT_PARTITION__";
     private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})+");
 
     private static final int SHORT_LIST = 128;
@@ -169,7 +169,8 @@ final class Partitions {
         for (int index = 0; index < names.length - 1; index++) {
             String[] sides = names[index].split("=", 2);
             if (sides.length == 2 && !sides[0].isEmpty()) {
-                levels.add(new Level(decode(sides[0]), sides[1].equals(NULL_MARKER) ? null : decode(sides[1])));
+                levels.add(new Level(
+                        decode(sides[0]), sides[1].equals(DataPaths.NULL_PARTITION) ? null : decode(sides[1])));
             }
         }
         return levels;

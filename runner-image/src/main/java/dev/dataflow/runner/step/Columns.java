@@ -8,6 +8,7 @@ import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.duckdb.SqlTree;
+import dev.dataflow.runner.source.type.Names;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -30,11 +31,7 @@ public final class Columns {
     private Columns() {}
 
     static String key(Column column) {
-        char[] name = column.name().toCharArray();
-        for (int i = 0; i < name.length; i++) {
-            name[i] = name[i] < 128 ? Character.toLowerCase(name[i]) : name[i];
-        }
-        return new String(name);
+        return Names.fold(column.name());
     }
 
     /** For some positions among the wanted columns, the position of the offered column of that name. */

@@ -109,8 +109,9 @@ final class StageTask {
                                     operator.step(), take.columns(), take.form().maxBytes(), query, database)));
         } else if (operator.kind() == Outline.Kind.ASSERT
                 || (readers(operator) > 1 && !(operator.body() instanceof Body.Read))) {
-            // Computed on its own, an assert sees every row, whatever its readers skip.
-            // Pinned files give the same rows each time that they are read. No SQL is trusted to.
+            // Computed on its own, an assert sees every row, whatever its readers skip. And several readers must see
+            // the
+            // same rows, which pinned files give each time that they are read, and no SQL is trusted to.
             relations.materialise(Operator.relation(operator.id()), rows);
         } else {
             relations.define(Operator.relation(operator.id()), rows);

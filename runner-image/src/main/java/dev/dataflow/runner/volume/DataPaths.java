@@ -13,6 +13,8 @@ import java.util.List;
  * @param mounts the other volumes, in which absolute paths must lie
  */
 public record DataPaths(Path root, List<Path> mounts) {
+    /** What stands for NULL in the name of a {@code key=value} folder. */
+    public static final String NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
     /** Resolves a path, which may hold glob characters, and refuses one that leaves its volume. */
     public Path resolve(String written) {
         if (written.matches("(?s)[a-zA-Z][a-zA-Z0-9+.-]*://.*")) {
@@ -36,6 +38,11 @@ public record DataPaths(Path root, List<Path> mounts) {
                     "is in none of runner.volumeMounts; a path on the shared volume is written without the leading /");
         }
         return path;
+    }
+
+    /** Whether readers skip a file or folder of this name, which is so no data. */
+    public static boolean isHidden(String name) {
+        return name.startsWith(".") || name.startsWith("_");
     }
 
     /** A resolved path as its author would write it. */

@@ -112,11 +112,8 @@ public final class Scheduler {
 
     private void recordCleanup() {
         if (state.isUnsettled()) {
-            forEachReport((execution, report) -> {
-                if (execution.task().equals(TaskId.CLEANUP)) {
-                    new Recorder(job, state).recordCleanup(execution, report);
-                }
-            });
+            // An unsettled run has ended, so its cleanup is the only task that is awaited.
+            forEachReport(new Recorder(job, state)::recordCleanup);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.dataflow.runner.source.file;
 
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
+import dev.dataflow.runner.volume.DataPaths;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -50,14 +51,10 @@ final class Glob {
     static Predicate<String> matcher(String pattern) {
         try {
             var matcher = FileSystems.getDefault().getPathMatcher("glob:" + pattern);
-            return name -> (!isHidden(name) || isHidden(pattern)) && matcher.matches(Path.of(name));
+            return name -> (!DataPaths.isHidden(name) || DataPaths.isHidden(pattern)) && matcher.matches(Path.of(name));
         } catch (PatternSyntaxException e) {
             // No glob, so it can only be a name, and the caller has looked for that.
             return name -> false;
         }
-    }
-
-    static boolean isHidden(String name) {
-        return name.startsWith(".") || name.startsWith("_");
     }
 }

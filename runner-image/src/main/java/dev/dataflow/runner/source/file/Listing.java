@@ -117,7 +117,7 @@ public record Listing(Path folder, List<InputFile> files) {
         }
 
         private static Stream<Path> visible(List<Path> children) {
-            return children.stream().filter(child -> !Glob.isHidden(name(child)));
+            return children.stream().filter(child -> !DataPaths.isHidden(name(child)));
         }
 
         private static String name(Path child) {
