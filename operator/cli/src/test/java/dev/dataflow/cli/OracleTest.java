@@ -3,6 +3,9 @@ package dev.dataflow.cli;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dataflow.runner.duckdb.Budget;
+import dev.dataflow.runner.duckdb.Database;
+import dev.dataflow.runner.duckdb.Sql;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -14,27 +17,48 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** The one rule of meaning: a pipeline gives what DuckDB gives for the same steps in one process. */
 class OracleTest {
+    /**
+     * Any of several equal keys may stand for them all, so their letter case and the signs of zero and NaN are dropped.
+     * So are the quotes of what Parquet holds as text.
+     */
+    private static final String ROW_AS_TEXT = """
+            SELECT regexp_replace(
+                row(n, lower(k::VARCHAR), s, x, p)::VARCHAR, '-(0\\.0\\b|nan)|['']', '\\1', 'g')
+            FROM (FROM %s)
+            """;
+
     @TempDir
     Path folder;
 
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("seeds", 30));
+        return IntStream.range(0, Integer.getInteger("seeds", 30))
+                .map(seed -> seed + Integer.getInteger("firstSeed", 0));
     }
 
     @ParameterizedTest
     @MethodSource("seeds")
     void aRandomPipelineGivesDuckDbsAnswer(int seed) {
         Cli cli = new Cli(folder);
-        RandomPipeline pipeline = new RandomPipeline(seed);
-        String text = "SELECT CAST(t AS VARCHAR) FROM (%s) AS t" + (pipeline.isOrdered() ? "" : " ORDER BY 1");
-        List<String> expected = cli.duckDb(text.formatted(pipeline.sql()));
-        for (String parallelism : List.of("1", System.getProperty("parallelism", "3"))) {
-            cli.call("run", pipeline.yaml(), "--parallelism", parallelism).lines();
+        try (Database oracle = new Database(Budget.share(1), "UTC")) {
+            RandomPipeline pipeline = new RandomPipeline(seed, oracle, folder);
+            for (String parallelism : List.of("1", System.getProperty("parallelism", "3"))) {
+                String context = "seed " + seed + " at parallelism " + parallelism + ":\n" + pipeline.yaml();
+                Cli.Outcome outcome = cli.call("run", pipeline.yaml(), "--parallelism", parallelism);
 
-            assertThat(cli.duckDb(text.formatted("FROM '$DIR/out/*.parquet'")))
-                    .as("at parallelism %s:%n%s", parallelism, pipeline.yaml())
-                    .isEqualTo(expected);
+                assertThat(outcome.status()).as("%s%s", context, outcome.err()).isZero();
+                for (Script.Rows rows : pipeline.written()) {
+                    String files = Sql.text(folder.resolve("out/" + rows.name()) + "/*.parquet");
+                    String expected = rows.name() + (rows.order() == null ? "" : " ORDER BY " + rows.order());
+                    assertThat(texts(oracle, files, rows))
+                            .as("%s of %s", rows.name(), context)
+                            .isEqualTo(texts(oracle, expected, rows));
+                }
+            }
         }
+    }
+
+    private static List<String> texts(Database database, String table, Script.Rows rows) {
+        return database.strings(ROW_AS_TEXT.formatted(table) + (rows.order() == null ? " ORDER BY 1" : ""));
     }
 
     @ParameterizedTest

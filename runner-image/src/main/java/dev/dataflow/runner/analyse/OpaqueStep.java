@@ -56,7 +56,8 @@ final class OpaqueStep {
                 String table = standIn(requireNonNull(steps.get(names.get(i))), rows.get(i), ports.get(i));
                 with.add(Sql.name(BoundStep.standIn(names.get(i))) + " AS (" + table + ")");
             }
-            return with + "SELECT *" + numbering + " FROM " + result;
+            // In a subquery, since a task puts a WITH of its own before an operator's SQL.
+            return "SELECT * FROM (" + with + "SELECT *" + numbering + " FROM " + result + ")";
         };
         int id = operators.add(
                 Outline.Kind.OPAQUE,
