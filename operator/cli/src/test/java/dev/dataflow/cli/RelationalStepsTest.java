@@ -52,6 +52,44 @@ class RelationalStepsTest {
     }
 
     @Test
+    void aKeyMayUseTheAliasOfAnEarlierOne() {
+        String steps =
+                "- generate: {rows: 4}\n- keyBy: id %% 2 + 1 AS x, x * 2 AS twice\n- %s\n- sort: \"1\"\n- take: 9";
+
+        assertThat(cli.rows(steps.formatted("aggregate: sum(id) + twice AS total, max(COLUMNS(*))")))
+                .containsExactly("1,2,4,2", "2,4,8,3");
+        assertThat(cli.rows(steps.formatted("distinct: {firstBy: id DESC}"))).containsExactly("2", "3");
+    }
+
+    @Test
+    void aStarAmongAWindowsAggregatesSeesOnlyTheUsersColumns() {
+        String steps = """
+                - generate: {rows: 3}
+                - keyBy: id < 9 AS small
+                - window: {time: make_timestamp(id), size: 1s}
+                - aggregate: max(COLUMNS(%s))
+                - map: "* EXCLUDE (window_start, window_end)"
+                - take: 9
+                """;
+
+        assertThat(cli.rows(steps.formatted("*"))).containsExactly("true,2");
+        assertThat(cli.rows(steps.formatted("'^id'"))).containsExactly("true,2");
+        assertThat(cli.call("run", steps.formatted("'.*'")).err()).contains("step aggregate-4: its COLUMNS would also");
+    }
+
+    @Test
+    void aStepThatRunsInOneTaskMayHaveSeveralReaders() {
+        assertThat(cli.rows("""
+                - generate: {rows: 3}
+                - {name: middle, sql: SELECT median(id) AS m FROM input GROUP BY ROLLUP (id % 2)}
+                - {name: twice, map: m * 2 AS m}
+                - union: [middle, twice]
+                - aggregate: sum(m)
+                - take: 1
+                """)).containsExactly("9.0");
+    }
+
+    @Test
     void distinctKeepsWholeRowsOrTheFirstOfEachKey() {
         String steps = "- generate: {rows: 100}\n- map: id %% 3 AS k, id %% 6 AS v\n%s\n- sort: k, v\n- take: 9";
 

@@ -56,11 +56,17 @@ class SqlTest {
             SELECT n, r FROM a JOIN range(3) AS v(r) ON r = k
             PIVOT a ON s IN ('x', 'Y') USING sum(n) GROUP BY k
             SELECT count(*) FROM a WHERE false
+            SELECT k, s, sum(n), avg(n), count(*), grouping(s, k) FROM a GROUP BY ROLLUP (k, s)
+            SELECT k + 1, s, max(n) FROM a GROUP BY CUBE (1, 2) HAVING grouping(s) = 1 OR min(n) > 3
+            SELECT k, s FROM a GROUP BY GROUPING SETS (k, s)
+            SELECT k, count(*), sum(n) FROM a WHERE n < 0 GROUP BY ROLLUP (k)
+            SELECT k, sum(c), rank() OVER (ORDER BY sum(c)) FROM (SELECT k, count(*) AS c FROM a GROUP BY k) GROUP BY ROLLUP (k)
             """;
 
     private static final String OPAQUE = """
             WITH RECURSIVE r(x) AS (SELECT min(m) FROM b UNION ALL SELECT x + 1 FROM r WHERE x < (SELECT max(k) FROM a)) FROM r
-            SELECT k, s, sum(n), grouping(k) FROM a GROUP BY ROLLUP (k, s)
+            SELECT k, s, median(n), grouping(k) FROM a GROUP BY ROLLUP (k, s)
+            SELECT k, count(*) FROM a GROUP BY GROUPING SETS (k, k, ())
             """;
 
     static Stream<String> queries() {

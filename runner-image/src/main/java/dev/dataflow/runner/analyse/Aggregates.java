@@ -10,9 +10,13 @@ import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.duckdb.SqlTree;
 import dev.dataflow.runner.program.Spread;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** GROUP BY and aggregate functions. Rows are reduced before the exchange if every function allows it. */
 final class Aggregates {
@@ -35,11 +39,6 @@ final class Aggregates {
         List<ObjectNode> calls = SqlTree.objects(select).stream()
                 .filter(node -> Functions.isAggregate(node, database))
                 .toList();
-        if (sets.size() > 1
-                || SqlTree.objects(select).stream()
-                        .anyMatch(node -> node.path("type").asText().equals("GROUPING_FUNCTION"))) {
-            throw new NotSpreadable("it has grouping sets");
-        }
         if (calls.isEmpty() && sets.isEmpty()) {
             return input;
         }
@@ -54,7 +53,7 @@ final class Aggregates {
         keys.forEach(key -> arguments.add(SqlTree.column(key)));
         calls.forEach(call -> keepArguments(call, input.order(), arguments));
         Flow flow = arguments.of(operators.honourSpread(input).orderedBy(List.of()));
-        return aggregate(flow, keys.stream().distinct().toList(), calls);
+        return aggregate(flow, keys, calls, new GroupingSets(operators, trees, select, sets));
     }
 
     /** Keeps the columns that a call reads, so that only those are exchanged. */
@@ -67,32 +66,45 @@ final class Aggregates {
         Scope.idsIn(call).forEach(id -> arguments.add(SqlTree.column(id)));
     }
 
-    private Flow aggregate(Flow flow, List<String> keys, List<ObjectNode> calls) {
-        List<String> columns = new ArrayList<>(keys);
-        List<String> whole = new ArrayList<>();
-        List<String> partial = new ArrayList<>();
+    private Flow aggregate(Flow flow, List<String> keys, List<ObjectNode> calls, GroupingSets sets) {
+        Map<String, String> whole = new LinkedHashMap<>();
+        Map<String, String> partial = new LinkedHashMap<>();
         List<String> merge = new ArrayList<>();
         for (ObjectNode call : calls) {
             String id = operators.newColumn();
-            columns.add(id);
-            whole.add(Sql.as(trees.print(call), id));
+            whole.put(id, Sql.as(trees.print(call), id));
             AggregateSplit.of(call, Sql.name(id), flow.probe(), database).ifPresent(split -> {
-                partial.add(Sql.as(split.partial(), id));
+                partial.put(id, Sql.as(split.partial(), id));
                 merge.add(Sql.as(split.merge(), id));
             });
             Projection.replace(call, id);
         }
-        Operators.Phases phases = partial.size() == calls.size()
-                ? new Operators.Phases(groupBy(keys, partial), groupBy(keys, merge))
-                : null;
+        boolean splits = partial.size() == calls.size();
+        if (!sets.areUsed()) {
+            List<String> groups = keys.stream().distinct().toList();
+            Operators.Phases phases =
+                    splits ? new Operators.Phases(groupBy(groups, partial.values()), groupBy(groups, merge)) : null;
+            return add(flow, groups, whole.keySet(), groupBy(groups, whole.values()), phases);
+        }
+        if (!splits) {
+            throw new NotSpreadable("it has grouping sets, and an aggregate function that needs all of a group's rows");
+        }
+        Flow reduced = sets.reduce(flow, keys, partial);
+        List<String> groups =
+                reduced.columns().stream().filter(id -> !whole.containsKey(id)).toList();
+        return add(reduced, groups, whole.keySet(), groupBy(groups, merge), null);
+    }
+
+    private Flow add(
+            Flow input, List<String> keys, Set<String> results, Wrap whole, Operators.@Nullable Phases phases) {
         return operators.apply(
-                flow,
-                new Operators.Primitive(Outline.Kind.AGGREGATE, Spread.by(keys), groupBy(keys, whole), phases),
-                columns,
+                input,
+                new Operators.Primitive(Outline.Kind.AGGREGATE, Spread.by(keys), whole, phases),
+                Stream.concat(keys.stream(), results.stream()).toList(),
                 List.of());
     }
 
-    private static Wrap groupBy(List<String> keys, List<String> calls) {
+    private static Wrap groupBy(List<String> keys, Collection<String> calls) {
         List<String> items =
                 Stream.concat(keys.stream().map(Sql::name), calls.stream()).toList();
         return from -> Sql.select(items, from) + " GROUP BY " + (keys.isEmpty() ? "()" : Sql.names(keys));

@@ -71,10 +71,13 @@ final class StepSql {
 
     String aggregate(@Nullable String keys, @Nullable Window window, String list) {
         if (window == null && keys != null) {
-            // Without hidden columns, which COLUMNS(*) among the aggregates would see.
+            // Without hidden columns, so that the aggregates may repeat a key's expression.
             String groups = clauses.text(Clause.SELECT_LIST, keys);
-            return "SELECT " + groups + ", " + clauses.text(Clause.SELECT_LIST, list) + from
-                    + groupBy(database.describe("SELECT " + groups + from).size());
+            String groupBy =
+                    groupBy(database.describe("SELECT " + groups + from).size());
+            if (canGroupBy(groups, groupBy)) {
+                return "SELECT " + groups + ", " + clauses.text(Clause.SELECT_LIST, list) + from + groupBy;
+            }
         }
         Keyed keyed = keyed(keys);
         List<String> groups = new ArrayList<>();
@@ -86,8 +89,18 @@ final class StepSql {
             groups.addAll(TimeWindows.COLUMNS);
         }
         String groupBy = groupBy(groups.size());
-        groups.add(clauses.text(Clause.SELECT_LIST, list));
+        groups.add(new Stars(database, input, rows).overInput(clauses.text(Clause.SELECT_LIST, list)));
         return Sql.select(groups, rows) + groupBy;
+    }
+
+    /** GROUP BY does not let a key use the alias of an earlier one, as any other select list may. */
+    private boolean canGroupBy(String groups, String groupBy) {
+        try {
+            database.describe("SELECT " + groups + from + groupBy);
+            return true;
+        } catch (QueryException e) {
+            return false;
+        }
     }
 
     private static String groupBy(int groups) {
