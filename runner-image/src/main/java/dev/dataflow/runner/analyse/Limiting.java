@@ -1,6 +1,7 @@
 package dev.dataflow.runner.analyse;
 
 import dev.dataflow.model.plan.Outline;
+import dev.dataflow.model.plan.Partitioner;
 import dev.dataflow.runner.duckdb.SortKey;
 import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.program.Spread;
@@ -13,8 +14,10 @@ final class Limiting {
     static Operators.Primitive of(List<SortKey> order, long limit, long offset) {
         Wrap pick = first(order, limit, offset);
         long candidates = limit > Long.MAX_VALUE - offset ? Long.MAX_VALUE : limit + offset;
+        // The link's keys tell the compiler that the first rows may lie anywhere in the input.
+        Spread gathered = new Spread(Partitioner.GATHER, List.of(), order);
         return new Operators.Primitive(
-                Outline.Kind.LIMIT, Spread.GATHERED, pick, new Operators.Phases(first(order, candidates, 0), pick));
+                Outline.Kind.LIMIT, gathered, pick, new Operators.Phases(first(order, candidates, 0), pick));
     }
 
     /** One row for each key, which each task can pick among its own first. */

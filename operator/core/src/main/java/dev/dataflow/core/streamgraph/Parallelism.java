@@ -23,7 +23,14 @@ final class Parallelism {
 
     private final double[] bytes;
 
-    Parallelism(Outline outline, @Nullable Integer ofJob, Function<Outline.Node, @Nullable Integer> ofStep) {
+    private final EarlyStops earlyStops;
+
+    Parallelism(
+            Outline outline,
+            EarlyStops earlyStops,
+            @Nullable Integer ofJob,
+            Function<Outline.Node, @Nullable Integer> ofStep) {
+        this.earlyStops = earlyStops;
         tasks = new int[outline.nodes().size()];
         bytes = new double[tasks.length];
         for (Outline.Node node : outline.nodes()) {
@@ -64,7 +71,7 @@ final class Parallelism {
         int bySize =
                 (int) Math.max(1, Math.min(Limits.PARALLELISM, Math.ceil(bytes[node.id()] / Outline.BYTES_PER_TASK)));
         if (size != null) {
-            return Math.min(bySize, size.maxTasks());
+            return Math.min(Math.min(bySize, size.maxTasks()), earlyStops.mostTasks(node.id()));
         }
         int widestInput =
                 inputs.stream().mapToInt(link -> tasks[link.from()]).max().orElseThrow();

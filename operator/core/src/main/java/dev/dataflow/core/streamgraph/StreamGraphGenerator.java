@@ -26,6 +26,7 @@ public final class StreamGraphGenerator {
         placements = ofSteps;
         parallelism = new Parallelism(
                 outline,
+                new EarlyStops(outline, pipeline),
                 spec.parallelism(),
                 node -> requireNonNull(ofSteps.get(node.step())).parallelism());
     }
