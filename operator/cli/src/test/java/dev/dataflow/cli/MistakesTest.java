@@ -2,7 +2,6 @@ package dev.dataflow.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dataflow.model.spec.Limits;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -120,10 +119,6 @@ class MistakesTest {
                 cli.call("run", "- generate: {rows: 1}\n- take: 1\nparalelism: 2"),
                 2,
                 "unknown field spec.paralelism; did you mean parallelism?");
-        assertRefused(
-                cli.call("run", "- generate: {rows: 1}\n" + "- map: id\n".repeat(Limits.STEPS)),
-                2,
-                "at most 200 items");
     }
 
     @Test

@@ -2,7 +2,6 @@ package dev.dataflow.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.dataflow.model.spec.Limits;
 import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -167,14 +166,6 @@ class StepsTest {
                 """;
 
         assertThat(cli.rows(steps)).containsExactly("-2,2,1,2,3");
-    }
-
-    @Test
-    void aChainOfTheMostStepsRunsAsOneTask() {
-        String steps = "- generate: {rows: 2}\n" + "- extend: id + 1 AS id\n".repeat(Limits.STEPS - 3)
-                + "- aggregate: max(id)\n- take: 1";
-
-        assertThat(cli.call("run", steps, "-o", "csv").lines()).endsWith("198");
     }
 
     @Test

@@ -25,6 +25,11 @@ record Flow(List<Branch> branches, Spread spread, Wrap tail, List<String> column
     /** The rows of one operator, through SQL that runs in that operator's task. */
     record Branch(int operator, Wrap select) {}
 
+    Flow {
+        // Unions of unions double their branches without adding an operator.
+        PlanLimits.check(0, branches.size());
+    }
+
     static Flow of(int operator, List<String> columns, List<SortKey> order, String probe) {
         return new Flow(List.of(new Branch(operator, Wrap.NONE)), Spread.ANY, Wrap.NONE, columns, order, probe);
     }

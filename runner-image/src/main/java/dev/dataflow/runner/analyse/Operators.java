@@ -19,8 +19,15 @@ import org.jspecify.annotations.Nullable;
 final class Operators {
     private static final String COLUMN = "#c";
 
+    /** DuckDB orders all the joins of a query together, in a time that grows with the fourth power of their number. */
+    private static final int JOINS_ORDERED_TOGETHER = 24;
+
     private final List<Operator> operators = new ArrayList<>();
     private final Map<Integer, Double> bytes = new HashMap<>();
+
+    /** For each operator, how many joins may be in one query with it. */
+    private final Map<Integer, Integer> joins = new HashMap<>();
+
     private int columnIds;
     private int linkIds;
     private String step = "";
@@ -117,8 +124,19 @@ final class Operators {
 
     private int add(Operator operator, double size) {
         operators.add(operator);
+        PlanLimits.check(operators.size(), linkIds);
         bytes.put(operator.id(), size);
+        joins.put(
+                operator.id(),
+                operator.feeds().stream()
+                        .mapToInt(feed -> joinsIn(feed.from()))
+                        .max()
+                        .orElse(0));
         return operator.id();
+    }
+
+    private int joinsIn(int operator) {
+        return requireNonNull(joins.get(operator));
     }
 
     private List<Feed> feeds(Flow input, int port, Spread spread, @Nullable Wrap partial) {
@@ -141,7 +159,20 @@ final class Operators {
             List<SortKey> order) {
         String probe = select.apply(
                 inputs.stream().map(input -> "(" + input.probe() + ")").toList());
-        return Flow.of(add(kind, inputs, spreads, select, new Body.Query()), columns, order, probe);
+        int above = inputs.stream()
+                .mapToInt(input -> input.branches().stream()
+                        .mapToInt(branch -> joinsIn(branch.operator()))
+                        .max()
+                        .orElse(0))
+                .sum();
+        boolean cut = above >= JOINS_ORDERED_TOGETHER;
+        int id = add(kind, inputs, spreads, cut ? select.andThen(Operators::materialised) : select, new Body.Query());
+        joins.put(id, cut ? 0 : above + 1);
+        return Flow.of(id, columns, order, probe);
+    }
+
+    private static String materialised(String query) {
+        return "SELECT * FROM (WITH \"#joined\" AS MATERIALIZED (" + query + ") SELECT * FROM \"#joined\")";
     }
 
     /** Makes a flow one that several readers can have, who all see the same rows. */

@@ -26,7 +26,10 @@ public final class SqlTree {
         try {
             parsed = Json.read(json, JsonNode.class);
         } catch (IllegalArgumentException e) {
-            throw new DataflowException(FailureCode.INVALID_SQL, "the SQL is nested too deeply; split it into steps");
+            throw Nesting.tooDeep();
+        }
+        if (parsed.path("error_message").asText().startsWith("Max expression depth")) {
+            throw Nesting.tooDeep();
         }
         if (parsed.path("error").asBoolean()) {
             throw new DataflowException(

@@ -3,11 +3,11 @@ package dev.dataflow.runner.step;
 import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.plan.PipelineStep;
 import dev.dataflow.model.spec.Step;
+import dev.dataflow.runner.duckdb.Nesting;
 import dev.dataflow.runner.duckdb.SqlTree;
 import java.util.HashMap;
 import java.util.List;
@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -65,7 +66,7 @@ final class Clauses {
     String text(Clause clause, String written) {
         return checked.computeIfAbsent(List.of(clause, written), key -> {
             String text = terminated(written);
-            JsonNode parsed = clause.parse(text, trees);
+            JsonNode parsed = withinLimits(text, () -> clause.parse(text, trees));
             tables(parsed).stream().findFirst().ifPresent(table -> {
                 throw new DataflowException(
                         FailureCode.INVALID_SQL,
@@ -78,8 +79,15 @@ final class Clauses {
 
     Query query(String written) {
         String text = terminated(written);
-        ObjectNode parsed = trees.parse(text);
+        JsonNode parsed = withinLimits(text, () -> trees.parse(text));
         return new Query(params.inSql(text, parsed, 0), tables(parsed));
+    }
+
+    private static JsonNode withinLimits(String text, Supplier<JsonNode> parser) {
+        Nesting.checkBrackets(text);
+        JsonNode parsed = parser.get();
+        Nesting.check(parsed);
+        return parsed;
     }
 
     /** The line break ends a trailing comment. */
