@@ -239,6 +239,27 @@ spec:
                           description: "Whether a path that matches no file gives\
                             \ no rows; needs schema. Unset: it fails the job."
                           type: "boolean"
+                        badRows:
+                          description: "CSV, JSON lines and text: where rows that\
+                            \ cannot be read are set aside. Unset: the first fails\
+                            \ the job."
+                          properties:
+                            max:
+                              description: "The most rows that a run may set aside;\
+                                \ one more fails the job."
+                              maximum: 1.0E9
+                              minimum: 0.0
+                              type: "integer"
+                            path:
+                              description: "A folder, to which each run adds CSV files\
+                                \ of file, line, reason and text."
+                              maxLength: 1024
+                              minLength: 1
+                              type: "string"
+                          required:
+                          - "max"
+                          - "path"
+                          type: "object"
                         dateFormat:
                           description: "CSV: how dates or timestamps are written,\
                             \ such as %d/%m/%Y. Unset: ISO 8601, or a common spelling\
@@ -318,6 +339,16 @@ spec:
                           maxLength: 1
                           minLength: 1
                           type: "string"
+                        totalsRow:
+                          description: "CSV: whether each file's last row holds totals,\
+                            \ and is left out. Unset: it is data, and one that looks\
+                            \ like totals cannot be read."
+                          type: "boolean"
+                        unitsRow:
+                          description: "CSV: whether the row under the header holds\
+                            \ units, and is left out. Unset: it is data, and one that\
+                            \ looks like units fails the job."
+                          type: "boolean"
                       required:
                       - "path"
                       type: "object"

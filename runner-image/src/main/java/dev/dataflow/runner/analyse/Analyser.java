@@ -16,6 +16,7 @@ import dev.dataflow.runner.program.Body;
 import dev.dataflow.runner.program.Operator;
 import dev.dataflow.runner.program.Spread;
 import dev.dataflow.runner.sink.SinkTarget;
+import dev.dataflow.runner.source.FileSource;
 import dev.dataflow.runner.source.Source;
 import dev.dataflow.runner.step.Binder;
 import dev.dataflow.runner.step.BoundStep;
@@ -115,6 +116,9 @@ public final class Analyser {
                 .toList();
         SqlTree trees = new SqlTree(database);
         Source source = requireNonNull(step.source());
+        if (source instanceof FileSource files && files.setsAside()) {
+            sinks.addBadRows(step, files);
+        }
         for (Condition condition : demands.of(step).conditions()) {
             source = source.narrowed(database, condition.sql(step.columns(), trees));
         }

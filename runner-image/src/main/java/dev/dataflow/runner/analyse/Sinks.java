@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.Outline;
 import dev.dataflow.model.spec.Operation;
+import dev.dataflow.model.spec.Read;
 import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.Sql;
@@ -16,8 +17,11 @@ import dev.dataflow.runner.sink.FileFormat;
 import dev.dataflow.runner.sink.SinkFiles;
 import dev.dataflow.runner.sink.SinkTarget;
 import dev.dataflow.runner.sink.TakenRows;
+import dev.dataflow.runner.source.BadRowSource;
+import dev.dataflow.runner.source.FileSource;
 import dev.dataflow.runner.step.BoundStep;
 import dev.dataflow.runner.step.Columns;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -82,6 +86,26 @@ final class Sinks {
                     new Body.Write(target, partitionBy, !flow.order().isEmpty()));
         }
         return input;
+    }
+
+    /** Adds a second source for the rows that a read step leaves out. One task counts and writes them all. */
+    void addBadRows(BoundStep step, FileSource files) {
+        SinkTarget target = requireNonNull(targets.get(step.name()));
+        long max = requireNonNull(step.step().value(Read.class).badRows()).max();
+        BadRowSource source = new BadRowSource(files);
+        source.requireApartFrom(Path.of(target.folder()));
+        String order = " ORDER BY file, line";
+        // A task that has more than the most need not hand on the rest.
+        int rows = operators.addLeaf(
+                Outline.Kind.SOURCE,
+                from -> "SELECT * FROM " + from + order + " LIMIT " + (max + 1),
+                new Body.Read(source, source.columns()),
+                0);
+        operators.add(
+                Flow.of(rows, Column.names(source.columns()), List.of(), ""),
+                new Operators.Primitive(
+                        Outline.Kind.SINK, Spread.GATHERED, from -> BadRowSource.atMost(max, from) + order, null),
+                new Body.Write(target, List.of(), true));
     }
 
     /** The order's columns are qualified, since ORDER BY would otherwise prefer a user's column of the same name. */

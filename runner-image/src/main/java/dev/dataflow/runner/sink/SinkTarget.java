@@ -24,8 +24,13 @@ import java.util.stream.Stream;
  *
  * @param folder the real path of what it writes
  * @param stagingRoot the folder on the same volume whose {@code .dataflow} holds its files until they are published
+ * @param holdsBadRows whether it takes the rows that a read step sets aside, rather than those of a write step
  */
-public record SinkTarget(String step, Write spec, String folder, String stagingRoot) {
+public record SinkTarget(String step, Write spec, String folder, String stagingRoot, boolean holdsBadRows) {
+    public SinkTarget(String step, Write spec, String folder, String stagingRoot) {
+        this(step, spec, folder, stagingRoot, false);
+    }
+
     public Format format() {
         return requireNonNullElse(spec.format(), Format.PARQUET);
     }
@@ -64,8 +69,7 @@ public record SinkTarget(String step, Write spec, String folder, String stagingR
         if (!sample.isEmpty()
                 && !sample.matches(
                         "(?i)" + layout + "[^/]*\\." + FileFormat.of(format()).extension() + "(\\.\\w+)?")) {
-            throw new DataflowException(refusal("holds " + sample
-                    + ", which has another format or partitionBy; match those, or use mode: overwrite"));
+            throw new DataflowException(mismatch("holds " + sample + ", which has another format or partitionBy"));
         }
     }
 
@@ -102,6 +106,12 @@ public record SinkTarget(String step, Write spec, String folder, String stagingR
 
     public Failure conflict() {
         return refusal("already holds data; set mode to overwrite, overwritePartitions or append");
+    }
+
+    /** The refusal to add to a folder whose files differ from the new ones. */
+    Failure mismatch(String how) {
+        return refusal(
+                how + (holdsBadRows ? "; give badRows a folder of its own" : "; match those, or use mode: overwrite"));
     }
 
     Failure refusal(String why) {

@@ -6,8 +6,11 @@ import static java.util.Objects.requireNonNullElse;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.plan.Pipeline;
 import dev.dataflow.model.plan.PipelineStep;
+import dev.dataflow.model.spec.Format;
 import dev.dataflow.model.spec.Operation;
+import dev.dataflow.model.spec.Read;
 import dev.dataflow.model.spec.Write;
+import dev.dataflow.runner.source.file.Listing;
 import dev.dataflow.runner.step.Params;
 import dev.dataflow.runner.volume.DataPaths;
 import dev.dataflow.runner.volume.Scratch;
@@ -20,8 +23,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** Resolves a pipeline's write steps, and refuses before any work those that could destroy something. */
+/** Resolves what a pipeline's steps write, and refuses before any work those that could destroy something. */
 public final class SinkTargets {
     private SinkTargets() {}
 
@@ -29,10 +33,11 @@ public final class SinkTargets {
     public static Map<String, SinkTarget> resolve(Pipeline pipeline, DataPaths paths, Path scratchRoot) {
         Map<String, SinkTarget> targets = new LinkedHashMap<>();
         for (PipelineStep step : pipeline.steps()) {
-            if (step.operation() == Operation.WRITE) {
+            Write spec = spec(step);
+            if (spec != null) {
                 SinkTarget target = DataflowException.inStep(step.name(), () -> {
                     try {
-                        return resolve(step, new Params(pipeline.params()), paths, scratchRoot.toRealPath());
+                        return resolve(step, spec, new Params(pipeline.params()), paths, scratchRoot.toRealPath());
                     } catch (IOException e) {
                         throw new DataflowException(StorageFailures.of(new UncheckedIOException(e)));
                     }
@@ -44,9 +49,18 @@ public final class SinkTargets {
         return targets;
     }
 
-    private static SinkTarget resolve(PipelineStep step, Params params, DataPaths paths, Path scratchRoot)
+    /** What a step writes. Bad rows are appended, so that no run destroys those of another, or anything else. */
+    private static @Nullable Write spec(PipelineStep step) {
+        if (step.operation() == Operation.WRITE) {
+            return step.value(Write.class);
+        }
+        Read.BadRows badRows =
+                step.operation() == Operation.READ ? step.value(Read.class).badRows() : null;
+        return badRows == null ? null : new Write(badRows.path(), Format.CSV, Write.Mode.APPEND, null, null, null);
+    }
+
+    private static SinkTarget resolve(PipelineStep step, Write spec, Params params, DataPaths paths, Path scratchRoot)
             throws IOException {
-        Write spec = step.value(Write.class);
         Path written = paths.resolve(params.inPath(spec.path()));
         Path existing = written;
         while (!Files.exists(existing)) {
@@ -56,8 +70,12 @@ public final class SinkTargets {
         Path folder = real.resolve(existing.relativize(written));
         Path parent = folder.equals(real) ? requireNonNullElse(real.getParent(), real) : real;
         boolean besideScratch = Files.getFileStore(parent).equals(Files.getFileStore(scratchRoot));
-        SinkTarget target =
-                new SinkTarget(step.name(), spec, folder.toString(), (besideScratch ? scratchRoot : parent).toString());
+        SinkTarget target = new SinkTarget(
+                step.name(),
+                spec,
+                folder.toString(),
+                (besideScratch ? scratchRoot : parent).toString(),
+                step.operation() == Operation.READ);
         List<Path> volumes = new ArrayList<>(paths.mounts());
         volumes.add(paths.root().toRealPath());
         String objection = null;
@@ -74,6 +92,11 @@ public final class SinkTargets {
             objection = "is in or holds " + Scratch.FOLDER + ", where jobs keep their scratch files";
         } else if (spec.path().matches("(?s).*[*?].*")) {
             objection = "is a glob; write makes one folder";
+        } else if (target.holdsBadRows()
+                && Listing.wouldFind(
+                        params.inPath(step.value(Read.class).path()), paths, folder.resolve("part-00000.csv"))) {
+            objection =
+                    "would be read by this step's next run; set badRows.path outside path, or start its name with _";
         }
         if (objection != null) {
             throw new DataflowException(target.refusal(objection));

@@ -9,7 +9,6 @@ import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.QueryException;
 import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.source.file.Compression;
-import dev.dataflow.runner.source.file.Input;
 import dev.dataflow.runner.source.file.InputFile;
 import dev.dataflow.runner.source.file.Slice;
 import dev.dataflow.runner.source.format.Layout;
@@ -22,27 +21,37 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /** Reads some slices of a file source, of which there is at least one. */
 final class FileScan implements Source.Scan {
     private final FileSource source;
-    private final List<Column> wanted;
+    private final Rows rows;
     private final List<Slice> slices;
     private final List<Field> fields;
-    private final Rows rows;
+    private final Function<Rows.Run, String> select;
     private final String query;
 
-    FileScan(FileSource source, Database database, List<Column> wanted, List<Slice> slices) {
+    /** Takes the SELECT for a run of the slices, and the fields that it converts. */
+    FileScan(FileSource source, Rows rows, List<Slice> slices, List<Field> fields, Function<Rows.Run, String> select) {
         this.source = source;
-        this.wanted = wanted;
+        this.rows = rows;
         this.slices = slices;
+        this.fields = fields;
+        this.select = select;
+        requireUnchanged();
+        this.query = rows.union(slices, select);
+    }
+
+    /** A scan of some of the source's columns. */
+    static FileScan of(FileSource source, Database database, List<Column> wanted, List<Slice> slices) {
         Set<String> names = Set.copyOf(Column.names(wanted));
-        this.fields = source.fields().stream()
+        List<Field> fields = source.fields().stream()
                 .filter(field -> names.contains(field.name()))
                 .toList();
-        this.rows = new Rows(new Input(database, source.folder()), source.layouts());
-        requireUnchanged();
-        this.query = rows.union(slices, this::converted);
+        Rows rows = source.rows(database);
+        return new FileScan(
+                source, rows, slices, fields, run -> converted(source, wanted, fields, run, rows.stored(run, fields)));
     }
 
     @Override
@@ -50,7 +59,8 @@ final class FileScan implements Source.Scan {
         return query;
     }
 
-    private String converted(Rows.Run run) {
+    private static String converted(
+            FileSource source, List<Column> wanted, List<Field> fields, Rows.Run run, String from) {
         Map<String, String> values = new HashMap<>();
         for (int index = 0; index < fields.size(); index++) {
             Field field = fields.get(index);
@@ -58,7 +68,8 @@ final class FileScan implements Source.Scan {
             values.put(
                     field.name(),
                     conversion(run.layout(), field)
-                            .map(conversion -> conversion.apply(stored))
+                            .map(conversion ->
+                                    source.setsAside() ? conversion.convert(stored) : conversion.apply(stored))
                             .orElse(Sql.cast("NULL", field.shape().sql())));
         }
         List<InputFile> files = run.slices().stream().map(Slice::file).toList();
@@ -69,7 +80,7 @@ final class FileScan implements Source.Scan {
                 wanted.stream()
                         .map(column -> Sql.as(requireNonNull(values.get(column.name())), column.name()))
                         .toList(),
-                "(" + rows.stored(run, fields) + ")");
+                "(" + from + ")");
     }
 
     private static Optional<Conversion> conversion(Layout layout, Field field) {
@@ -94,7 +105,7 @@ final class FileScan implements Source.Scan {
     public Optional<Failure> explain(QueryException error) {
         try {
             requireUnchanged();
-            return rows.fault(slices, this::converted, error).map(this::cause).map(DataflowException::failure);
+            return rows.fault(slices, select, error).map(this::cause).map(DataflowException::failure);
         } catch (DataflowException e) {
             return Optional.of(e.failure());
         }

@@ -40,7 +40,11 @@ public final class FileSources {
         try {
             Survey survey = Survey.of(format, read, declared, input, files);
             List<Field> partitions = Partitions.fields(files, survey, declared, input);
-            FileSource found = new FileSource(folder, survey.layouts(), survey.fields(), partitions, survey.files());
+            FileSource found = new FileSource(
+                    folder, survey.layouts(), survey.fields(), partitions, survey.files(), read.badRows() != null);
+            if (read.badRows() != null && !found.files().isEmpty()) {
+                new BadRowSource(found).requireFewAtStart(read.badRows().max(), database);
+            }
             // A key is optional in JSON, and files without a row tell nothing.
             return withDeclared(
                     found, declared, format == Format.JSON || survey.fields().isEmpty());
@@ -60,7 +64,10 @@ public final class FileSources {
                             + " (names that start with . or _ are skipped); correct path, or set"
                             + " allowEmpty and schema");
         }
-        return withDeclared(new FileSource(folder, List.of(), List.of(), List.of(), List.of()), declared, true);
+        return withDeclared(
+                new FileSource(folder, List.of(), List.of(), List.of(), List.of(), read.badRows() != null),
+                declared,
+                true);
     }
 
     /** Adds the declared columns that no file has, or refuses them as misspelled. */
@@ -78,6 +85,7 @@ public final class FileSources {
                 fields.add(Field.declared(column.name(), column.shape()));
             }
         }
-        return new FileSource(found.folder(), found.layouts(), fields, found.partitions(), found.files());
+        return new FileSource(
+                found.folder(), found.layouts(), fields, found.partitions(), found.files(), found.setsAside());
     }
 }

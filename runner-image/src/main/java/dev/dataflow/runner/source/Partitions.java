@@ -1,7 +1,6 @@
 package dev.dataflow.runner.source;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.QueryException;
@@ -29,14 +28,11 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that {@code key=value} folders stand for. Values are not stored: a file's name holds them. */
 final class Partitions {
     private static final Pattern ESCAPES = Pattern.compile("(?:%\\p{XDigit}{2})+");
-
-    private static final int SHORT_LIST = 128;
 
     private Partitions() {}
 
@@ -84,7 +80,7 @@ final class Partitions {
     private static Field field(String key, List<InputFile> files, Shape.Struct declared, Input input) {
         String value = Inference.column(0);
         String values = "SELECT unnest("
-                + list(files.stream().map(file -> literal(file, key)).distinct()) + ") AS " + value;
+                + PerFile.list(files.stream().map(file -> literal(file, key)).distinct()) + ") AS " + value;
         Optional<Shape> chosen = declared.find(key);
         if (chosen.isEmpty()) {
             return Inference.infer(input.database(), values, List.of(Candidates.STANDARD))
@@ -106,25 +102,8 @@ final class Partitions {
 
     /** An expression for a field's value in a row from the file that {@code file_index} picks among these. */
     static String expression(Field field, List<InputFile> files) {
-        return pick(
-                conversion(field),
-                files.stream().map(file -> literal(file, field.name())).toList(),
-                0);
-    }
-
-    /** DuckDB copies a constant list for each batch of rows, so a long one is searched by halves. */
-    private static String pick(Conversion conversion, List<String> literals, int first) {
-        if (literals.stream().allMatch(literals.get(0)::equals)) {
-            return conversion.convert(Sql.cast(literals.get(0), "VARCHAR"));
-        }
-        if (literals.size() <= SHORT_LIST) {
-            return "list_transform(" + list(literals.stream()) + ", lambda written: " + conversion.convert("written")
-                    + ")[file_index - " + first + " + 1]";
-        }
-        int half = literals.size() / 2;
-        return "CASE WHEN file_index < " + (first + half) + " THEN "
-                + pick(conversion, literals.subList(0, half), first) + " ELSE "
-                + pick(conversion, literals.subList(half, literals.size()), first + half) + " END";
+        return PerFile.pick(
+                files.stream().map(file -> literal(file, field.name())).toList(), conversion(field)::convert);
     }
 
     /** The files whose folders can meet a condition; all of them if it needs more than the folders. */
@@ -144,10 +123,6 @@ final class Partitions {
 
     private static Conversion conversion(Field field) {
         return new Conversion(field, Shape.Leaf.TEXT.type());
-    }
-
-    private static String list(Stream<String> literals) {
-        return Sql.cast(literals.collect(joining(", ", "[", "]")), "VARCHAR[]");
     }
 
     private static String literal(InputFile file, String key) {

@@ -75,6 +75,9 @@ final class ReadOptions {
         Map<String, @Nullable Object> options = new LinkedHashMap<>();
         if (format == Format.PARQUET) {
             options.put("encoding", read.encoding());
+            require(
+                    read.badRows() == null,
+                    "badRows does not apply to the format parquet, which has no rows of text; remove it");
         }
         if (format != Format.CSV) {
             options.put("header", read.header());
@@ -85,6 +88,8 @@ final class ReadOptions {
             options.put("decimalSeparator", read.decimalSeparator());
             options.put("thousandsSeparator", read.thousandsSeparator());
             options.put("skipLines", read.skipLines());
+            options.put("unitsRow", read.unitsRow());
+            options.put("totalsRow", read.totalsRow());
         }
         options.forEach((name, value) -> require(
                 value == null,
@@ -96,6 +101,9 @@ final class ReadOptions {
         require(
                 !Boolean.TRUE.equals(read.allowEmpty()) || read.schema() != null,
                 "allowEmpty needs schema, which gives the columns when there is no file");
+        require(
+                !Boolean.TRUE.equals(read.unitsRow()) || !Boolean.FALSE.equals(read.header()),
+                "unitsRow needs a header; without one, set skipLines");
         String quote = requireNonNullElse(read.quote(), "\"");
         require(quote.matches("[\\p{Graph}]?"), "quote must be one ASCII character, or empty");
         String delimiter = requireNonNullElse(read.delimiter(), ",");

@@ -16,7 +16,8 @@ import java.util.Optional;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "source")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = GeneratedSource.class, name = "generate"),
-    @JsonSubTypes.Type(value = FileSource.class, name = "files")
+    @JsonSubTypes.Type(value = FileSource.class, name = "files"),
+    @JsonSubTypes.Type(value = BadRowSource.class, name = "badRows")
 })
 public interface Source {
     List<Column> columns();

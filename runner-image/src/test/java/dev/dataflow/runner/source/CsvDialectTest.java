@@ -29,7 +29,9 @@ class CsvDialectTest {
     @Test
     void filesAsPeopleSaveThemGiveTheCleanResult() {
         for (String text : List.of(
-                "shop,units\nnorth,3\nsouth,4",
+                "shop,units\r\nnorth,3\nsouth,4\r\r\n",
+                "  \nshop,units\n \t\nnorth,3\n  \nsouth,4\n ",
+                "shop, units\nnorth,3\nsouth,4",
                 "\uFEFF\"shop\",units\r\nnorth,3\r\n\r\nsouth,4\r\n\r\n",
                 "shop\tunits\rnorth\t3\rsouth\t4\r",
                 "shop, units\nnorth, 3\n\"south\", 4\n",
@@ -116,7 +118,6 @@ class CsvDialectTest {
         assertThat(refusal("a,b\n1,2\n3,4,5\n6,7,8\n9,10,11\n")).contains("BadData", "f.csv, line 3", "3 fields");
         assertThat(refusal("a,b\r\n\"x\r\ny\",2\r\n\r\n3\r\n")).contains("line 5", "1 field,");
         assertThat(refusal("a,b\n1,2\n3,\"x\n4,y\n")).contains("line 3", "never closed");
-        assertThat(refusal("a,b\n1,2\n3,4\r\n5,6\n")).contains("line 3", "CRLF");
         assertThat(refusal("Report\na,b\n1,2\n")).contains("line 2", "skipLines");
         assertThat(refusal("a,b,\n" + "1,2,\n".repeat(100) + "1,2,3\n")).contains("line 102");
     }
@@ -136,6 +137,31 @@ class CsvDialectTest {
         assertThat(refusal("a;b,c\n1;2,3\n")).contains("set delimiter");
         assertThat(read(",a,\n0,1,2\n", "header", true))
                 .containsExactly("column0 BIGINT, a BIGINT, column2 BIGINT", "0|1|2");
+    }
+
+    @Test
+    void aRowOfUnitsIsNeitherReadNorLeftOutUnasked() {
+        for (String units : List.of(",kg,EUR", "name,(kg),", ",kg,")) {
+            String text = "shop,weight,price\n" + units + "\nnorth,3,1.5\nsouth,4,2\n";
+            assertThat(refusal(text)).contains("f.csv, line 2", "unitsRow");
+            assertThat(read(text, "unitsRow", true))
+                    .containsExactly("shop VARCHAR, weight BIGINT, price DOUBLE", "'north'|3|1.5", "'south'|4|2.0");
+            assertThat(read(text, "unitsRow", false)).hasSize(4);
+        }
+        assertThat(read("shop,weight,price\nwest,n/a,n/a\nnorth,3,1.5\nsouth,4,2\n"))
+                .hasSize(4);
+        assertThat(read("shop,weight\nwest,heavy\nnorth,3\nsouth,4\n")).hasSize(4);
+    }
+
+    @Test
+    void aRowOfTotalsIsNeitherReadNorLeftOutUnasked() {
+        String text = "shop,day,units\nnorth,mon,3\nsouth,tue,4\n\nTotal:,,7\n,,\n";
+        assertThat(refusal(text)).contains("f.csv, line 5", "totalsRow");
+        assertThat(read(text, "totalsRow", true)).endsWith("'south'|'tue'|4");
+        assertThat(read(text, "totalsRow", false)).endsWith("'Total:'|NULL|7");
+        assertThat(read("firm,land,units\nShell,UK,3\nTotal,FR,4\n")).endsWith("'Total'|'FR'|4");
+        assertThat(volume.with("part-0.csv", "k,v\na,1\nTotal,1\n").read("part-0.csv"))
+                .endsWith("'Total'|1");
     }
 
     @Test

@@ -3,6 +3,7 @@ package dev.dataflow.runner.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 
@@ -64,11 +65,22 @@ class JsonTest {
     @Test
     void whatCannotBeRowsIsNamedByItsLine() {
         assertThat(refusal("{\"a\":1}\n\n{\"a\":x}\n{\"a\":3}\n")).contains("BadData", "f.json, line 3", "not JSON");
+        assertThat(refusal("{\"a\":1}\n{\"a\":2} {\"a\":3}\n")).contains("line 2", "one object a line");
         assertThat(refusal("[{\"a\":1},\n{\"a\":2},")).contains("line 2", "not JSON");
         assertThat(refusal("[{\"a\":1},\n\n7]")).contains("line 3", "7 is not an object");
         assertThat(refusal("{\"a\":1}\nnull\n")).contains("line 2", "not an object");
         assertThat(refusal("{\"a\":1}\n{\"a\":1,\"a\":2}")).contains("line 2", "'a' twice");
         assertThat(refusal("{\"a\":[{\"c\":0,\"b\":1,\"b\":2}]}")).contains("line 1", "'b' twice");
+    }
+
+    @Test
+    void nestingBeyondTheLimitIsNamedByItsLine() {
+        IntFunction<String> nested =
+                levels -> "{}\n{\"a\":" + "[".repeat(levels - 2) + "1" + "]".repeat(levels - 2) + "}";
+        assertThat(read(nested.apply(128))).hasSize(3);
+        for (int levels : List.of(129, 2000, 200_000)) {
+            assertThat(refusal(nested.apply(levels))).contains("f.json, line 2", "nested over 128 deep");
+        }
     }
 
     @Test

@@ -134,7 +134,7 @@ class SharesTest {
         Source source = volume.pin("d");
         assertThat(source.scan(volume.database(), source.columns(), new Share(0, 2))
                         .query())
-                .containsOnlyOnce("read_csv");
+                .containsOnlyOnce("dataflow_read");
         assertSharesHold(
                 source,
                 IntStream.range(100, 300).mapToObj(index -> index + "|" + index).toList());

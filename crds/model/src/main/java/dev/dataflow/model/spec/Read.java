@@ -81,10 +81,39 @@ public record Read(
         @JsonPropertyDescription("CSV: the number of lines above the header in each file. Unset: none, or a title"
                 + " that an empty line sets apart from the table.")
         @Nullable
-        Integer skipLines) {
+        Integer skipLines,
+
+        @JsonPropertyDescription(
+                "CSV: whether the row under the header holds units, and is left out. Unset: it is data,"
+                        + " and one that looks like units fails the job.")
+        @Nullable
+        Boolean unitsRow,
+
+        @JsonPropertyDescription("CSV: whether each file's last row holds totals, and is left out. Unset: it is data,"
+                + " and one that looks like totals cannot be read.")
+        @Nullable
+        Boolean totalsRow,
+
+        @JsonPropertyDescription("CSV, JSON lines and text: where rows that cannot be read are set aside. Unset: the"
+                + " first fails the job.")
+        @Nullable
+        BadRows badRows) {
+
+    /** Where rows that cannot be read go, and how many may. */
+    public record BadRows(
+            @Required
+            @Size(min = 1, max = Limits.PATH_LENGTH)
+            @JsonPropertyDescription("A folder, to which each run adds CSV files of file, line, reason and text.")
+            String path,
+
+            @Required
+            @Min(0)
+            @Max(1_000_000_000)
+            @JsonPropertyDescription("The most rows that a run may set aside; one more fails the job.")
+            Long max) {}
 
     /** A read with every option unset. */
     public static Read of(String path) {
-        return new Read(path, null, null, null, null, null, null, null, null, null, null, null, null);
+        return new Read(path, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null);
     }
 }

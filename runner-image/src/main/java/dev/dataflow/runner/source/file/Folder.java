@@ -1,6 +1,7 @@
 package dev.dataflow.runner.source.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.github.luben.zstd.ZstdIOException;
 import dev.dataflow.model.failure.DataflowException;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
@@ -41,6 +43,14 @@ public record Folder(String path, String shown, String encoding) {
         return Path.of(path, file.name());
     }
 
+    public Path realPath(InputFile file) {
+        try {
+            return resolve(file).toRealPath();
+        } catch (IOException e) {
+            throw failure(file, e);
+        }
+    }
+
     public String show(InputFile file) {
         return Path.of(shown, file.name()).toString();
     }
@@ -49,9 +59,9 @@ public record Folder(String path, String shown, String encoding) {
         return encoding.equals(UTF_8.name());
     }
 
-    /** Whether the stored bytes are UTF-8 text, which can be read from any offset. */
-    public boolean isPlain(InputFile file) {
-        return isUtf8() && file.compression() == Compression.NONE;
+    /** The file in byte ranges, if it is stored as UTF-8 text, which can be read from any offset. */
+    public InputFile divided(InputFile file) {
+        return isUtf8() && file.compression() == Compression.NONE ? file.inByteRanges() : file;
     }
 
     public void requireUnchanged(InputFile file) {
@@ -68,19 +78,21 @@ public record Folder(String path, String shown, String encoding) {
 
     /** Reads a file's text, which starts after any byte order mark. */
     public <T> T read(InputFile file, Reading<T> reading) {
-        try (BufferedReader text = decode(file, CodingErrorAction.REPORT)) {
+        return read(file, CodingErrorAction.REPORT, reading);
+    }
+
+    /** Like {@link #read}, with a replacement for what cannot be decoded. */
+    public <T> T skim(InputFile file, Reading<T> reading) {
+        return read(file, CodingErrorAction.REPLACE, reading);
+    }
+
+    private <T> T read(InputFile file, CodingErrorAction action, Reading<T> reading) {
+        try (BufferedReader text = decode(file, action)) {
             return reading.from(text);
         } catch (IOException e) {
             throw failure(file, e);
-        }
-    }
-
-    /** Whether a UTF-8 byte order mark comes first. */
-    public boolean startsWithMark(InputFile file) {
-        try (InputStream bytes = open(file)) {
-            return new String(bytes.readNBytes(3), UTF_8).indexOf(BYTE_ORDER_MARK) == 0;
-        } catch (IOException e) {
-            throw failure(file, e);
+        } catch (UncheckedIOException e) {
+            throw failure(file, requireNonNull(e.getCause()));
         }
     }
 
@@ -123,15 +135,17 @@ public record Folder(String path, String shown, String encoding) {
         }
     }
 
-    DataflowException failure(InputFile file, IOException error) {
+    /** What is wrong with text that cannot be decoded. */
+    public String undecodable() {
+        return "the text is not " + encoding + "; set encoding to the file's, such as windows-1252 or UTF-16";
+    }
+
+    public DataflowException failure(InputFile file, IOException error) {
         if (error instanceof NoSuchFileException) {
             return changed(file, "was removed");
         }
         if (error instanceof CharacterCodingException) {
-            return badData(
-                    file,
-                    "line " + firstUndecodableLine(file),
-                    "the text is not " + encoding + "; set encoding to the file's, such as windows-1252 or UTF-16");
+            return badData(file, "line " + firstUndecodableLine(file), undecodable());
         }
         if (error instanceof ZipException || error instanceof EOFException || error instanceof ZstdIOException) {
             return new DataflowException(
@@ -143,11 +157,12 @@ public record Folder(String path, String shown, String encoding) {
     }
 
     private long firstUndecodableLine(InputFile file) {
-        try (BufferedReader text = decode(file, CodingErrorAction.REPLACE)) {
-            return text.lines().takeWhile(line -> line.indexOf(REPLACEMENT) < 0).count() + 1;
-        } catch (IOException e) {
-            throw unreadable(show(file), e);
-        }
+        return skim(
+                file,
+                text -> text.lines()
+                                .takeWhile(line -> line.indexOf(REPLACEMENT) < 0)
+                                .count()
+                        + 1);
     }
 
     private DataflowException changed(InputFile file, String how) {

@@ -47,6 +47,20 @@ final class Glob {
         }
     }
 
+    /** Whether patterns match a file, given as the names of its folders and its own, or a folder that it is read with. */
+    static boolean matches(List<String> patterns, List<String> names) {
+        if (patterns.isEmpty() || names.isEmpty()) {
+            return patterns.isEmpty() && names.stream().noneMatch(DataPaths::isHidden);
+        }
+        String pattern = patterns.get(0);
+        String name = names.get(0);
+        List<String> rest = patterns.subList(1, patterns.size());
+        List<String> below = names.subList(1, names.size());
+        return pattern.equals(ANY_FOLDERS)
+                ? matches(rest, names) || (!DataPaths.isHidden(name) && matches(patterns, below))
+                : (pattern.equals(name) || matcher(pattern).test(name)) && matches(rest, below);
+    }
+
     /** A hidden name matches only a pattern that spells out its first character. */
     static Predicate<String> matcher(String pattern) {
         try {

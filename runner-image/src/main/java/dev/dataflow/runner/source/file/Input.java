@@ -1,6 +1,5 @@
 package dev.dataflow.runner.source.file;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.dataflow.runner.duckdb.Database;
@@ -13,12 +12,16 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import org.duckdb.DuckDBTableFunction;
 
 /**
  * A folder's files, as one database reads them. DuckDB decodes few character sets, so it gets a UTF-8 copy of a file in
  * any other, which lies in its spill folder.
  */
 public final class Input {
+    private static final AtomicLong FUNCTIONS = new AtomicLong();
+
     private final Database database;
     private final Folder folder;
     private final Map<String, Path> copies = new HashMap<>();
@@ -36,17 +39,10 @@ public final class Input {
         return folder;
     }
 
-    /**
-     * The first arguments of DuckDB's CSV and JSON readers, for whole files that are compressed alike.
-     *
-     * @param withoutMark whether they must not start with a byte order mark, which takes copies
-     */
-    public String arguments(List<Slice> run, boolean withoutMark) {
-        boolean copied = withoutMark || !folder.isUtf8();
-        List<Path> paths = run.stream()
-                .map(Slice::file)
-                .map(copied ? this::copyOnce : folder::resolve)
-                .toList();
+    /** The first arguments of DuckDB's JSON reader, for whole files that are compressed alike. */
+    public String arguments(List<Slice> run) {
+        boolean copied = !folder.isUtf8();
+        List<Path> paths = run.stream().map(Slice::file).map(this::utf8).toList();
         Compression compression = copied ? Compression.NONE : run.get(0).file().compression();
         return Sql.files(paths) + ", hive_partitioning = false, compression = " + Sql.text(compression.option());
     }
@@ -56,7 +52,7 @@ public final class Input {
         return Sql.files(files.stream().map(folder::resolve).toList());
     }
 
-    Path utf8(InputFile file) {
+    private Path utf8(InputFile file) {
         return folder.isUtf8() ? folder.resolve(file) : copyOnce(file);
     }
 
@@ -76,29 +72,16 @@ public final class Input {
         });
     }
 
-    /** Whether some line holds an ASCII character an odd number of times. */
-    public boolean hasLineWithOdd(char letter, InputFile file) {
-        try (InputStream stream = openUtf8(file)) {
-            byte[] bytes = new byte[1 << 16];
-            boolean odd = false;
-            for (int length = stream.read(bytes); length >= 0; length = stream.read(bytes)) {
-                // Searching a string is many times faster than the loop, and most blocks hold nothing to find.
-                int first = odd ? 0 : new String(bytes, 0, length, ISO_8859_1).indexOf(letter);
-                for (int at = first; at >= 0 && at < length; at++) {
-                    if (bytes[at] == letter) {
-                        odd = !odd;
-                    } else if (odd && (bytes[at] == '\n' || bytes[at] == '\r')) {
-                        return true;
-                    }
-                }
-            }
-            return false;
-        } catch (IOException e) {
-            throw folder.failure(file, e);
-        }
+    /** Registers a table function that reads some slices, and gives its call. */
+    public String call(DuckDBTableFunction<?, ?, ?> function, List<Slice> slices) {
+        // Making a copy queries the database, which a running function must not do.
+        slices.forEach(slice -> utf8(slice.file()));
+        String name = "dataflow_read_" + FUNCTIONS.incrementAndGet();
+        database.register(name, function);
+        return Sql.name(name) + "()";
     }
 
-    InputStream openUtf8(InputFile file) throws IOException {
+    public InputStream openUtf8(InputFile file) throws IOException {
         return folder.isUtf8() ? folder.open(file) : Files.newInputStream(utf8(file));
     }
 

@@ -43,7 +43,7 @@ public record InputFile(String name, long size, long modified, int layout, int p
         return new InputFile(name, size, modified, layout, Math.max(1, count));
     }
 
-    /** This file, to be divided at any line break. */
+    /** This file, to be divided between any two rows. */
     public InputFile inByteRanges() {
         return inPieces((int) (size / PIECE_BYTES));
     }

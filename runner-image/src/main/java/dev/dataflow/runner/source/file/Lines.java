@@ -1,9 +1,7 @@
 package dev.dataflow.runner.source.file;
 
-import dev.dataflow.runner.duckdb.Sql;
 import java.io.IOException;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBTableFunction;
@@ -16,7 +14,7 @@ import org.duckdb.DuckDBTableFunctionInitInfo;
  * alone, so this table function hands its threads blocks of whole lines, which they split.
  */
 public final class Lines implements DuckDBTableFunction<List<Slice>, Blocks, Void> {
-    private static final AtomicLong FUNCTIONS = new AtomicLong();
+
     private static final int USUAL_LINE_BYTES = 64;
 
     private final Input input;
@@ -29,20 +27,15 @@ public final class Lines implements DuckDBTableFunction<List<Slice>, Blocks, Voi
 
     /** A relation of {@code line}, and of {@code file_index}, the position of its slice in the list. */
     public static String of(Input input, List<Slice> slices) {
-        // Making a copy queries the database, which a running function must not do.
-        slices.forEach(slice -> input.utf8(slice.file()));
-        String name = "dataflow_lines_" + FUNCTIONS.incrementAndGet();
-        input.database().register(name, new Lines(input, slices));
-        return "(SELECT file_index, unnest(string_split(block, chr(10))) AS line FROM " + Sql.name(name) + "())";
+        return "(SELECT file_index, unnest(string_split(block, chr(10))) AS line FROM "
+                + input.call(new Lines(input, slices), slices) + ")";
     }
 
     @Override
     public List<Slice> bind(DuckDBTableFunctionBindInfo info) {
         info.addResultColumn("file_index", DuckDBColumnType.BIGINT).addResultColumn("block", DuckDBColumnType.VARCHAR);
         // The optimiser takes this for the number of lines too, and picks a join's build side by it.
-        long bytes = slices.stream()
-                .mapToLong(slice -> slice.file().bytes() / slice.file().pieces() * (slice.to() - slice.from()))
-                .sum();
+        long bytes = slices.stream().mapToLong(Slice::bytes).sum();
         info.setCardinality(bytes / USUAL_LINE_BYTES + 1, false);
         return slices;
     }

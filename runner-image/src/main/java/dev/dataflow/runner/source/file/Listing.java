@@ -28,10 +28,7 @@ import java.util.stream.Stream;
 public record Listing(Path folder, List<InputFile> files) {
     public static Listing of(String written, DataPaths paths) {
         Path path = paths.resolve(written);
-        Path folder = path;
-        while (!Files.isDirectory(folder)) {
-            folder = requireNonNull(folder.getParent());
-        }
+        Path folder = existingFolder(path);
         Walk walk = new Walk(folder, paths);
         if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
             walk.visit(path, List.of());
@@ -42,6 +39,25 @@ public record Listing(Path folder, List<InputFile> files) {
             }
         }
         return new Listing(folder, List.copyOf(walk.found.values()));
+    }
+
+    /** Whether a path would stand for a file, given by its real path, if that existed. */
+    public static boolean wouldFind(String written, DataPaths paths, Path file) throws IOException {
+        Path path = paths.resolve(written);
+        Path folder = existingFolder(path);
+        Path real = folder.toRealPath();
+        List<String> names = List.of(real.relativize(file).toString().split("/", -1));
+        return file.startsWith(real)
+                && Glob.alternatives(folder.relativize(path).toString()).stream()
+                        .anyMatch(patterns -> Glob.matches(patterns, names));
+    }
+
+    private static Path existingFolder(Path path) {
+        Path folder = path;
+        while (!Files.isDirectory(folder)) {
+            folder = requireNonNull(folder.getParent());
+        }
+        return folder;
     }
 
     private static final class Walk {

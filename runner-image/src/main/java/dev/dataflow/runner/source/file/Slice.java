@@ -44,11 +44,16 @@ public record Slice(InputFile file, int from, int to) {
         return from == 0 && to == file.pieces();
     }
 
-    long startByte() {
+    /** About how many bytes reading it handles. */
+    public long bytes() {
+        return file.bytes() / file.pieces() * (to - from);
+    }
+
+    public long startByte() {
         return file.size() / file.pieces() * from;
     }
 
-    long endByte() {
+    public long endByte() {
         return to == file.pieces() ? Long.MAX_VALUE : file.size() / file.pieces() * to;
     }
 }

@@ -1,20 +1,25 @@
 package dev.dataflow.runner.source.format;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
 
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.runner.source.file.Folder;
+import dev.dataflow.runner.source.file.Input;
 import dev.dataflow.runner.source.file.InputFile;
-import dev.dataflow.runner.source.format.CsvOutline.Row;
-import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.StringReader;
-import java.io.UncheckedIOException;
+import dev.dataflow.runner.source.row.Row;
+import dev.dataflow.runner.source.row.Syntax;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Finds the delimiter and the header of a CSV file from its first lines. Where they leave a doubt, it asks. */
@@ -23,59 +28,59 @@ final class CsvHead {
     private static final int TITLE_ROWS = 8;
 
     /** The line by which a file tells Excel its delimiter. */
-    private static final Pattern SEPARATOR_HINT = Pattern.compile("sep=(.)\n");
+    private static final Pattern SEPARATOR_HINT = Pattern.compile("sep=(.)[\r\n]");
+
+    private static final Pattern NUL_IN_FIRST_LINE = Pattern.compile("[^\r\n\0]*+\0");
 
     private final CsvOptions options;
     private final Folder folder;
     private final InputFile file;
-    private final String head;
+    private final CsvSample sample;
 
     /**
      * The table of a file.
      *
-     * @param top the text of its first row, which decides the names of the columns
-     * @param cells the outline of that row
+     * @param top its first row, which is the header if it has one
+     * @param body some rows below that
      */
-    record Table(CsvDialect dialect, int width, String top, List<String> cells, long line) {}
+    record Table(Syntax syntax, boolean padded, int width, Row top, List<Row> body) {}
 
     /** The rows from the header on, under one delimiter. */
-    private record Attempt(String delimiter, int skip, List<Row> rows) {
+    private record Attempt(Syntax syntax, List<Row> rows) {
         Row top() {
             return rows.get(0);
         }
 
         Stream<Row> body() {
-            return rows.stream().skip(1).filter(row -> !row.text().isEmpty() && !row.open());
+            return rows.stream().skip(1).filter(row -> !row.isBlank() && row.flaw() != Row.Flaw.OPEN_QUOTE);
+        }
+
+        Predicate<Row> fits() {
+            int least = Math.max(2, top().filled());
+            return row -> row.width() >= least && row.filled() <= top().width();
         }
 
         boolean isTable() {
-            return top().width() > 1
-                    && body().allMatch(
-                                    row -> row.width() >= Math.max(2, top().filled()) && row.filled() <= top().width());
+            return top().width() > 1 && body().allMatch(fits());
+        }
+
+        boolean isMostlyTable() {
+            return top().width() > 1 && 2 * body().filter(fits()).count() >= body().count();
         }
     }
 
-    CsvHead(CsvOptions options, Folder folder, InputFile file) {
+    CsvHead(CsvOptions options, Input input, InputFile file) {
         this.options = options;
-        this.folder = folder;
+        this.folder = input.folder();
         this.file = file;
-        int lines = LINES + requireNonNullElse(options.read().skipLines(), 0);
-        this.head = folder.read(file, text -> {
-            StringBuilder read = new StringBuilder();
-            String line;
-            // Empty lines do not count, or a file that starts with many would pass for an empty one.
-            for (int count = 0;
-                    count < lines && (line = text.readLine()) != null;
-                    count += line.matches("[\\s,;|\"]*") ? 0 : 1) {
-                read.append(line).append('\n');
-            }
-            return read.toString();
-        });
+        this.sample = new CsvSample(
+                input, file, LINES + requireNonNullElse(options.read().skipLines(), 0));
     }
 
     /** The file's table, unless it has no row at all. */
     Optional<Table> table() {
-        if (head.lines().limit(1).anyMatch(line -> line.indexOf(0) >= 0)) {
+        String head = sample.text();
+        if (NUL_IN_FIRST_LINE.matcher(head).lookingAt()) {
             throw refused(1, "it holds NUL bytes, as UTF-16 does; set encoding, such as UTF-16LE");
         }
         Matcher hint = SEPARATOR_HINT.matcher(head);
@@ -85,44 +90,39 @@ final class CsvHead {
         List<Attempt> attempts = new ArrayList<>();
         for (String delimiter : delimiters) {
             if (attempts.isEmpty() || head.contains(delimiter)) {
-                attempt(delimiter, hasHint ? 1 : 0).ifPresent(attempts::add);
+                attempt(new Syntax(delimiter, options.quote()), hasHint ? 1 : 0).ifPresent(attempts::add);
             }
         }
         if (attempts.isEmpty()) {
             return Optional.empty();
         }
-        Attempt chosen = choose(attempts);
-        CsvDialect dialect = new CsvDialect(
-                chosen.delimiter(),
-                options.quote(),
-                lineEnd(chosen.delimiter()),
-                isPadded(chosen),
-                chosen.skip(),
-                hasMisleadingMark(chosen.delimiter()));
-        return Optional.of(new Table(
-                dialect,
-                width(chosen),
-                chosen.top().text(),
-                chosen.top().cells(),
-                chosen.top().line()));
+        Attempt chosen = attempts.size() == 1 ? attempts.get(0) : choose(attempts);
+        List<Row> body = chosen.body().toList();
+        List<Row> sound = body.stream()
+                .filter(chosen.fits().and(row -> row.flaw() == Row.Flaw.NONE))
+                .toList();
+        int width = options.header() ? namedWidth(chosen.top(), sound) : usualWidth(chosen.top(), body);
+        return Optional.of(new Table(chosen.syntax(), isPadded(chosen.top(), sound), width, chosen.top(), body));
     }
 
     private Attempt choose(List<Attempt> attempts) {
-        List<Attempt> possible = attempts.stream().filter(Attempt::isTable).toList();
+        List<Attempt> whole = attempts.stream().filter(Attempt::isTable).toList();
+        List<Attempt> possible = whole.isEmpty()
+                ? attempts.stream().filter(Attempt::isMostlyTable).toList()
+                : whole;
         // Under the wrong delimiter, quotes end up in the middle of fields.
         List<Attempt> clean = possible.stream()
-                .filter(table -> table.rows().stream()
-                        .flatMap(row -> row.cells().stream())
-                        .noneMatch(this::hasStrayQuote))
+                .filter(table -> table.rows().stream().noneMatch(this::hasStrayQuote))
                 .toList();
         List<Attempt> tables = clean.isEmpty() ? possible : clean;
         if (tables.size() > 1) {
             throw refused(
                     tables.get(0).top().line(),
-                    "the fields could be separated by '" + tables.get(0).delimiter() + "' or by '"
-                            + tables.get(1).delimiter() + "'; set delimiter");
+                    "the fields could be separated by '"
+                            + tables.get(0).syntax().delimiter() + "' or by '"
+                            + tables.get(1).syntax().delimiter() + "'; set delimiter");
         }
-        // With no clean table, the likeliest delimiter lets the reader name the row that is off.
+        // With no table, the likeliest delimiter lets the reader name the row that is off.
         return tables.stream()
                 .findFirst()
                 .or(() -> attempts.stream()
@@ -132,62 +132,56 @@ final class CsvHead {
                 .orElse(attempts.get(0));
     }
 
-    private boolean hasStrayQuote(String cell) {
-        return cell.contains(options.quote())
-                || (cell.contains(CsvOutline.QUOTED)
-                        && !cell.replace(CsvOutline.QUOTED, "").isBlank());
+    private boolean hasStrayQuote(Row row) {
+        return row.flaw() == Row.Flaw.TEXT_AFTER_QUOTE
+                || IntStream.range(0, row.width())
+                        .anyMatch(
+                                field -> !row.isQuoted(field) && row.cell(field).contains(options.quote()));
     }
 
-    private String lineEnd(String delimiter) {
-        long last = rows(delimiter).get(0).lastLine();
-        return last == 1 ? "" : folder.read(file, text -> new LineEnds(text).of(last));
-    }
-
-    private boolean isPadded(Attempt table) {
+    private boolean isPadded(Row top, List<Row> body) {
         return options.header()
-                && Stream.concat(Stream.of(table.top()), table.body())
-                        .flatMap(row -> row.cells().stream().skip(1))
-                        .allMatch(cell -> cell.isEmpty() || cell.startsWith(" ") || cell.startsWith(CsvOutline.QUOTED))
-                && table.top().cells().stream().skip(1).anyMatch(cell -> cell.startsWith(" "));
+                && IntStream.range(1, top.width()).anyMatch(top::startsWithSpace)
+                && Stream.concat(Stream.of(top), body.stream())
+                        .allMatch(row -> IntStream.range(1, row.width())
+                                .allMatch(field -> row.startsWithSpace(field)
+                                        || row.isQuoted(field)
+                                        || row.cell(field).isEmpty()));
     }
 
-    private boolean hasMisleadingMark(String delimiter) {
-        String quote = options.quote();
-        String first = head.split(Pattern.quote(delimiter) + "|\n", 2)[0].strip();
-        boolean isPlain = first.length() > 1 && first.indexOf(quote, 1) == first.length() - 1;
-        return !quote.isEmpty() && first.startsWith(quote) && !isPlain && folder.startsWithMark(file);
-    }
-
-    private Optional<Attempt> attempt(String delimiter, int hintRows) {
-        List<Row> rows = rows(delimiter);
+    private Optional<Attempt> attempt(Syntax syntax, int hintRows) {
+        List<Row> rows = sample.rows(syntax);
         Integer skipLines = options.read().skipLines();
         int skip = skipLines == null ? hintRows : rowsWithin(rows, skipLines);
-        while (skip < rows.size()
-                && (options.header()
-                        ? rows.get(skip).filled() == 0
-                        : rows.get(skip).text().isEmpty())) {
+        while (skip < rows.size() && isEmpty(rows.get(skip))) {
             skip++;
         }
         if (skip >= rows.size()) {
             return Optional.empty();
         }
-        Attempt plain = new Attempt(delimiter, skip, rows.subList(skip, rows.size()));
+        Attempt plain = new Attempt(syntax, rows.subList(skip, rows.size()));
         return Optional.of(
                 skipLines == null && options.header() ? belowTitle(plain).orElse(plain) : plain);
     }
 
+    private boolean isEmpty(Row row) {
+        return row.flaw() == Row.Flaw.NONE && (options.header() ? row.filled() == 0 : row.isBlank());
+    }
+
     /** A title is a few rows of one field and then an empty row, above a table that has a header and data. */
-    private static Optional<Attempt> belowTitle(Attempt plain) {
+    private Optional<Attempt> belowTitle(Attempt plain) {
         List<Row> rows = plain.rows();
-        int title = (int) rows.stream().takeWhile(row -> row.filled() <= 1).count();
+        int title = (int) rows.stream()
+                .takeWhile(row -> row.filled() <= 1 && row.hasCertainEnd())
+                .count();
         if (title == 0
                 || title > TITLE_ROWS
                 || title == rows.size()
                 || rows.get(title - 1).filled() > 0) {
             return Optional.empty();
         }
-        return Optional.of(new Attempt(plain.delimiter(), plain.skip() + title, rows.subList(title, rows.size())))
-                .filter(below -> below.isTable() && below.body().findAny().isPresent());
+        return Optional.of(new Attempt(plain.syntax(), rows.subList(title, rows.size())))
+                .filter(below -> below.isMostlyTable() && below.body().findAny().isPresent());
     }
 
     private int rowsWithin(List<Row> rows, int lines) {
@@ -202,20 +196,26 @@ final class CsvHead {
         return skipped.size();
     }
 
+    /** That of most rows, since the first may be the broken one; the first row's if no other is more common. */
+    private static int usualWidth(Row top, List<Row> body) {
+        return Collections.max(
+                        Stream.concat(Stream.of(top), body.stream())
+                                .collect(groupingBy(Row::width, LinkedHashMap::new, counting()))
+                                .entrySet(),
+                        Map.Entry.comparingByValue())
+                .getKey();
+    }
+
     /** Columns at the end with neither name nor values are left by a delimiter that ends each row. */
-    private int width(Attempt table) {
-        Row top = table.top();
-        if (!options.header()) {
-            return top.width();
-        }
+    private int namedWidth(Row top, List<Row> body) {
         int width = top.filled();
         // The first column of an exported data frame has no name.
         for (int index = 1; index < top.width(); index++) {
             int column = index;
-            if (top.cells().get(column).isBlank()
-                    && table.body()
-                            .anyMatch(row -> column < row.width()
-                                    && !row.cells().get(column).isBlank())) {
+            if (top.cell(column).isBlank()
+                    && body.stream()
+                            .anyMatch(row ->
+                                    column < row.width() && !row.cell(column).isBlank())) {
                 if (options.read().header() == null) {
                     throw refused(
                             top.line(),
@@ -227,20 +227,6 @@ final class CsvHead {
             }
         }
         return width;
-    }
-
-    private List<Row> rows(String delimiter) {
-        CsvOutline outline = new CsvOutline(
-                new BufferedReader(new StringReader(head), head.length() + 1), delimiter, options.quote());
-        List<Row> rows = new ArrayList<>();
-        try {
-            for (Row row = outline.next(); row != null; row = outline.next()) {
-                rows.add(row);
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return rows;
     }
 
     private DataflowException refused(long line, String why) {

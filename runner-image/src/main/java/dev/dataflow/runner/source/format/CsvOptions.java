@@ -22,6 +22,10 @@ record CsvOptions(Read read) {
         return requireNonNullElse(read.quote(), "\"");
     }
 
+    String nullValue() {
+        return requireNonNullElse(read.nullValue(), "");
+    }
+
     /** Those to try on a file that starts with this text; the first is taken if none makes a table of it. */
     List<String> delimiters(InputFile file, String head) {
         if (read.delimiter() != null) {

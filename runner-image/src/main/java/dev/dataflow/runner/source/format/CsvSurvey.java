@@ -1,17 +1,19 @@
 package dev.dataflow.runner.source.format;
 
-import static java.util.Objects.requireNonNullElse;
-
+import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.model.spec.Read;
 import dev.dataflow.runner.source.file.Input;
 import dev.dataflow.runner.source.file.InputFile;
 import dev.dataflow.runner.source.format.CsvHead.Table;
+import dev.dataflow.runner.source.row.Cells;
+import dev.dataflow.runner.source.row.Row;
 import dev.dataflow.runner.source.type.Names;
 import dev.dataflow.runner.source.type.Shape;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -31,15 +33,13 @@ final class CsvSurvey {
     }
 
     Survey of(List<InputFile> files) {
-        Map<Map.Entry<Table, Boolean>, Integer> layoutByTable = new HashMap<>();
         Map<CsvLayout, Integer> written = new LinkedHashMap<>();
         List<InputFile> tables = new ArrayList<>();
         for (InputFile file : files) {
-            new CsvHead(options, input.folder(), file)
+            new CsvHead(options, input, file)
                     .table()
-                    .ifPresent(table -> tables.add(file.withLayout(layoutByTable.computeIfAbsent(
-                            Map.entry(table, skipsEmptyRows(file)),
-                            unused -> written.computeIfAbsent(layout(file, table), added -> written.size())))));
+                    .map(table -> written.computeIfAbsent(layout(file, table), added -> written.size()))
+                    .ifPresent(layout -> tables.add(input.folder().divided(file).withLayout(layout)));
         }
         if (tables.isEmpty() && declared.members().isEmpty()) {
             throw input.folder()
@@ -51,69 +51,77 @@ final class CsvSurvey {
         Names names =
                 new Names(written.keySet().stream().map(CsvLayout::columns).toList());
         List<CsvLayout> layouts = written.keySet().stream()
-                .map(layout -> new CsvLayout(
-                        layout.dialect(),
-                        layout.nullValue(),
-                        layout.header(),
-                        layout.skipsEmptyRows(),
-                        names.resolve(layout.columns())))
+                .map(layout -> new CsvLayout(layout.grid(), names.resolve(layout.columns())))
                 .toList();
         return new Survey(tables, List.copyOf(layouts), new CsvTypes(options, declared, input, layouts).of(tables));
     }
 
-    /** Spreadsheets save an empty row as bare delimiters. In the part files of a sink, ours or Spark's, that is a row of NULLs. */
-    private boolean skipsEmptyRows(InputFile file) {
-        return options.read().nullValue() == null && !file.name().matches("(?s)(.*/)?part-[^/]*");
+    private CsvLayout layout(InputFile file, Table table) {
+        Survey.requireFewColumns(table.width());
+        Read read = options.read();
+        // Spreadsheets save an empty row as bare delimiters, and people add units and totals. Sinks, ours and
+        // Spark's, write only data.
+        boolean isPart = file.name().startsWith("part-", file.name().lastIndexOf('/') + 1);
+        List<String> names = options.header() ? header(file, table) : numbered(table.width());
+        long linesAbove =
+                options.header() ? table.top().lastLine() : table.top().line() - 1;
+        if (Boolean.TRUE.equals(read.unitsRow())) {
+            linesAbove = table.body().stream().findFirst().map(Row::lastLine).orElse(linesAbove);
+        } else if (read.unitsRow() == null && options.header() && !isPart) {
+            refuseUnits(file, table, names);
+        }
+        CsvGrid grid = new CsvGrid(
+                table.syntax(),
+                table.width(),
+                linesAbove,
+                table.padded(),
+                options.nullValue(),
+                read.nullValue() == null && !isPart,
+                (isPart && read.totalsRow() == null) ? Boolean.FALSE : read.totalsRow());
+        return new CsvLayout(grid, names);
     }
 
-    private CsvLayout layout(InputFile file, Table table) {
-        String nullValue = requireNonNullElse(options.read().nullValue(), "");
-        return new CsvLayout(table.dialect(), nullValue, options.header(), skipsEmptyRows(file), header(file, table));
+    private void refuseUnits(InputFile file, Table table, List<String> names) {
+        IntPredicate isOpen = column ->
+                column < names.size() && declared.find(names.get(column)).isEmpty();
+        if (CsvMargins.startsWithUnits(table.body(), isOpen, options.nullValue())) {
+            throw refused(
+                    file,
+                    table.body().get(0),
+                    "the row under the header looks like units; set unitsRow to true to leave it out, or to false if it is data");
+        }
+    }
+
+    private List<String> numbered(int width) {
+        List<String> numbered =
+                IntStream.range(0, width).mapToObj(index -> UNNAMED + index).toList();
+        List<String> listed =
+                declared.members().stream().map(Shape.Member::name).toList();
+        return listed.size() == width && listed.stream().noneMatch(numbered::contains) ? listed : numbered;
     }
 
     private List<String> header(InputFile file, Table table) {
-        Survey.requireFewColumns(table.width());
-        List<String> numbered = IntStream.range(0, table.width())
-                .mapToObj(index -> UNNAMED + index)
+        Row top = table.top();
+        String flaw = Cells.flaw(top, input.folder());
+        if (flaw != null) {
+            throw refused(file, top, flaw);
+        }
+        List<String> names = IntStream.range(0, table.width())
+                .mapToObj(index -> top.cell(index).isBlank()
+                        ? UNNAMED + index
+                        : top.cell(index).strip())
                 .toList();
-        if (!options.header()) {
-            List<String> listed =
-                    declared.members().stream().map(Shape.Member::name).toList();
-            boolean listsAll =
-                    listed.size() == numbered.size() && listed.stream().noneMatch(numbered::contains);
-            return listsAll ? listed : numbered;
-        }
-        // DuckDB reads the header as a row of data, so that names are unquoted exactly as values are.
-        CsvLayout asData = new CsvLayout(table.dialect(), "", false, false, numbered);
-        List<String> cells = new Rows(input, List.of(asData))
-                .over(
-                        List.of(file),
-                        run -> "FROM " + asData.reader(input, run.slices(), false),
-                        query -> input.database().strings("SELECT unnest([*COLUMNS(*)]) FROM (" + query + " LIMIT 1)"));
-        List<String> names = new ArrayList<>();
-        for (int index = 0; index < table.width(); index++) {
-            String outlined = table.cells().get(index).strip();
-            String name = cells.isEmpty()
-                    ? ""
-                    : requireNonNullElse(cells.get(index), "").strip();
-            // If DuckDB started on another row than the outline did, it would lose rows without a word.
-            if (cells.isEmpty() || !(outlined.contains(CsvOutline.QUOTED) || outlined.equals(name))) {
-                throw input.folder()
-                        .badData(
-                                file,
-                                "line " + table.line(),
-                                "stray quotes or line ends above hide where the header starts; remove those lines");
-            }
-            names.add(name.isEmpty() ? numbered.get(index) : name);
-        }
         if (options.read().header() == null && LIKE_DATA.matcher(names.get(0)).matches()) {
-            throw input.folder()
-                    .badData(
-                            file,
-                            "line " + table.line(),
-                            "the header starts with '" + names.get(0)
-                                    + "', which looks like data; set header to false, or to true if it is a name");
+            throw refused(
+                    file,
+                    top,
+                    "the header starts with '" + names.get(0)
+                            + "', which looks like data; set header to false, or to true if it is a name");
         }
         return names;
+    }
+
+    private DataflowException refused(InputFile file, Row row, String why) {
+        return input.folder().badData(file, "line " + row.line(), why);
     }
 }

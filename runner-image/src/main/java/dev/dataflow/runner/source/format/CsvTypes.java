@@ -21,21 +21,24 @@ final class CsvTypes {
     private final CsvOptions options;
     private final Shape.Struct declared;
     private final List<CsvLayout> layouts;
+    private final Map<String, Field> fields = new LinkedHashMap<>();
     private final Rows rows;
 
     CsvTypes(CsvOptions options, Shape.Struct declared, Input input, List<CsvLayout> layouts) {
         this.options = options;
         this.declared = declared;
         this.layouts = layouts;
-        this.rows = new Rows(input, List.copyOf(layouts));
-    }
-
-    List<Field> of(List<InputFile> files) {
-        Map<String, Field> fields = new LinkedHashMap<>();
         layouts.stream()
                 .flatMap(layout -> layout.columns().stream())
                 .forEach(name -> fields.computeIfAbsent(name, this::field));
         Survey.requireFewColumns(fields.size());
+        this.rows = new Rows(
+                input,
+                List.copyOf(layouts),
+                options.read().badRows() == null ? null : Sieve.of(List.copyOf(fields.values())));
+    }
+
+    List<Field> of(List<InputFile> files) {
         List<Field> open =
                 fields.values().stream().filter(field -> !field.declared()).toList();
         if (open.isEmpty()) {
@@ -47,9 +50,9 @@ final class CsvTypes {
                 query -> Inference.infer(
                         rows.input().database(), query, Collections.nCopies(open.size(), options.candidates())));
         boolean allowsDecimalComma = layouts.stream()
-                .anyMatch(layout -> !layout.dialect().delimiter().startsWith(","));
+                .anyMatch(layout -> !layout.grid().syntax().delimiter().startsWith(","));
         boolean suggestsDecimalComma = layouts.stream()
-                        .anyMatch(layout -> layout.dialect().delimiter().startsWith(";"))
+                        .anyMatch(layout -> layout.grid().syntax().delimiter().startsWith(";"))
                 || (allowsDecimalComma && verdicts.stream().anyMatch(verdict -> hasDecimalComma(verdict.best())));
         for (int index = 0; index < open.size(); index++) {
             String name = open.get(index).name();

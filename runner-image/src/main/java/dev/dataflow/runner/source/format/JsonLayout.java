@@ -14,6 +14,8 @@ import dev.dataflow.runner.source.file.Input;
 import dev.dataflow.runner.source.file.InputFile;
 import dev.dataflow.runner.source.file.Lines;
 import dev.dataflow.runner.source.file.Slice;
+import dev.dataflow.runner.source.row.Cells;
+import dev.dataflow.runner.source.row.Grid;
 import dev.dataflow.runner.source.type.Field;
 import dev.dataflow.runner.source.type.Shape;
 import java.util.ArrayList;
@@ -25,12 +27,23 @@ import java.util.Optional;
  * Files of JSON objects. Every value is taken out as text, also inside lists and structs, and converted like a CSV's.
  *
  * @param array whether the objects stand in one array
+ * @param lines whether each stands on a line of its own
  * @param longNumbers whether some number has more digits than a double, to which DuckDB's parser would round it
  * @param keys the key of each column
  */
-public record JsonLayout(boolean array, boolean longNumbers, Map<String, String> keys) implements Layout {
+public record JsonLayout(boolean array, boolean lines, boolean longNumbers, Map<String, String> keys)
+        implements RowLayout {
     /** Finds every number that a double might not hold, unless it is whole: DuckDB keeps the digits of those. */
     static final String LONG_NUMBER = "-?(?:[\\d.]{16,}(?:[eE][+-]?\\d+)?|[\\d.]+[eE]-\\d{3,})";
+
+    /** For files below this size, DuckDB's reader spends more on opening than it gains in reading. */
+    private static final int SMALL_FILE_BYTES = 32 << 10;
+
+    /** A line without the white space before its value. */
+    static String trimmed(String line) {
+        return "CASE WHEN starts_with(" + line + ", '{') THEN " + line + " ELSE ltrim(" + line + ", "
+                + Sql.text(" \t\r\f\u000b") + ") END";
+    }
 
     @Override
     public Optional<String> stored(String column) {
@@ -39,23 +52,57 @@ public record JsonLayout(boolean array, boolean longNumbers, Map<String, String>
 
     /** A SELECT of {@code file_index}, and of each object's text as {@code json}. */
     String objects(Input input, List<Slice> run) {
-        if (!run.get(0).isWhole()) {
-            return "SELECT file_index, line AS json FROM " + Lines.of(input, run)
-                    + " WHERE regexp_matches(line, '\\S')";
+        boolean areSmall = run.stream().mapToLong(Slice::bytes).sum() / run.size() < SMALL_FILE_BYTES;
+        if (!run.get(0).isWhole() || (lines && areSmall)) {
+            return "SELECT file_index, " + trimmed("line") + " AS json FROM " + Lines.of(input, run)
+                    + " WHERE json <> ''";
         }
-        return "SELECT file_index, json FROM read_json_objects(" + input.arguments(run, false) + ", format = "
+        return "SELECT file_index, json FROM read_json_objects(" + input.arguments(run) + ", format = "
                 + Sql.text(array ? "array" : "auto") + ", maximum_object_size = " + Blocks.MAX_LINE_BYTES + ")";
     }
 
     @Override
+    public Grid grid() {
+        return new Grid.OfLines(true);
+    }
+
+    @Override
     public Relation relation(Input input, List<Slice> run, List<Field> fields) {
+        return values(objects(input, run), List.of("file_index"), fields);
+    }
+
+    @Override
+    public Relation marked(Input input, List<Slice> run, List<Field> fields, Cells.Faults faults) {
+        String lines = "SELECT *, " + Cells.column(0) + " AS json FROM "
+                + new Cells(input, run, grid(), List.of(0), faults).relation();
+        List<String> checks = new ArrayList<>(List.of("WHEN fault IS NOT NULL THEN fault", JsonFaults.ofLine("json")));
+        for (Field field : fields) {
+            if (field.declared() && !(field.shape() instanceof Shape.Leaf)) {
+                checks.add(JsonFaults.ofStructure("json_extract(json, " + Sql.text(pointer(field)) + ")", field));
+            }
+        }
+        // The unnest keeps the checks from being copied into every expression that depends on them.
+        String judged =
+                "SELECT * REPLACE (unnest([CASE " + String.join(" ", checks) + " END]) AS fault) FROM (" + lines + ")";
+        Relation sound = values(
+                "SELECT * REPLACE (CASE WHEN fault IS NULL THEN json END AS json) FROM (" + judged + ")",
+                List.of("file_index", "line_number", "fault", "raw"),
+                fields);
+        return new Relation(sound.from(), sound.values(), "line_number");
+    }
+
+    private String pointer(Field field) {
+        return JsonFaults.pointer(requireNonNull(keys.get(field.name())));
+    }
+
+    /** Takes fields out of a query's {@code json}, and carries some of its other columns along. */
+    private Relation values(String objects, List<String> carried, List<Field> fields) {
         String json = longNumbers ? withLongNumbersQuoted("json") : "json";
         List<String> plain = new ArrayList<>();
         List<String> nested = new ArrayList<>();
         List<String> values = new ArrayList<>();
         for (Field field : fields) {
-            String pointer = "/"
-                    + requireNonNull(keys.get(field.name())).replace("~", "~0").replace("/", "~1");
+            String pointer = pointer(field);
             if (field.shape() instanceof Shape.Leaf leaf && !leaf.isDocument()) {
                 plain.add(pointer);
                 values.add("plain[" + plain.size() + "]");
@@ -64,14 +111,14 @@ public record JsonLayout(boolean array, boolean longNumbers, Map<String, String>
                 values.add(nested("nested[" + nested.size() + "]", field.shape()));
             }
         }
-        List<String> items = new ArrayList<>(List.of("file_index"));
+        List<String> items = new ArrayList<>(carried);
         if (!plain.isEmpty()) {
             items.add(Sql.as("json_extract_string(" + json + ", " + Sql.texts(plain) + ")", "plain"));
         }
         if (!nested.isEmpty()) {
             items.add(Sql.as("json_extract(" + json + ", " + Sql.texts(nested) + ")", "nested"));
         }
-        return new Relation("(" + Sql.select(items, "(" + objects(input, run) + ")") + ")", values);
+        return new Relation("(" + Sql.select(items, "(" + objects + ")") + ")", values);
     }
 
     private static String nested(String json, Shape shape) {
@@ -110,11 +157,33 @@ public record JsonLayout(boolean array, boolean longNumbers, Map<String, String>
     }
 
     @Override
-    public DataflowException blame(Folder folder, InputFile file, QueryException error) {
+    public DataflowException blame(Input input, InputFile file, QueryException error) {
+        Folder folder = input.folder();
         JsonPlaces.requireWellFormed(folder, file, array);
         String reason = error.failure().detail().replaceFirst("^Malformed JSON in file .*?\", ", "");
         String tooLong = "an object is longer than " + (Blocks.MAX_LINE_BYTES >> 20) + " MiB";
-        return folder.badData(
-                file, "as JSON", (reason.contains("maximum_object_size") ? tooLong : reason) + JsonPlaces.REMEDY);
+        return firstFaultyLine(input, file)
+                .orElseGet(() -> folder.badData(
+                        file,
+                        "as JSON",
+                        (reason.contains("maximum_object_size") ? tooLong : reason) + JsonPlaces.REMEDY));
+    }
+
+    /** Sound JSON can still have two objects on a line, or one over several. */
+    private Optional<DataflowException> firstFaultyLine(Input input, InputFile file) {
+        if (array || !JsonPlaces.startsWithWholeLine(input.folder(), file)) {
+            return Optional.empty();
+        }
+        return unreadableRow(input, file, Cells.Faults.FAIL)
+                .or(() -> input
+                        .database()
+                        .query(
+                                "SELECT line_number, fault FROM "
+                                        + marked(input, List.of(Slice.whole(file)), List.of(), Cells.Faults.MARK)
+                                                .from() + " WHERE fault IS NOT NULL ORDER BY 1 LIMIT 1",
+                                row -> input.folder()
+                                        .badData(file, "line " + row.getLong(1), row.getString(2) + JsonPlaces.REMEDY))
+                        .stream()
+                        .findFirst());
     }
 }

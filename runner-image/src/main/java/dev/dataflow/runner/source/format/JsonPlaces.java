@@ -6,9 +6,13 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.runner.source.file.Blocks;
 import dev.dataflow.runner.source.file.Folder;
 import dev.dataflow.runner.source.file.InputFile;
+import java.io.BufferedReader;
+import java.io.IOException;
 
 /** Finds lines in JSON files, for messages: DuckDB counts only values, and takes an array that is cut short. */
 final class JsonPlaces {
@@ -20,6 +24,8 @@ final class JsonPlaces {
             .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNumberLength(Blocks.MAX_LINE_BYTES)
+                    .maxNameLength(Blocks.MAX_LINE_BYTES)
+                    .maxNestingDepth(Blocks.MAX_LINE_BYTES)
                     .build())
             .build();
 
@@ -27,6 +33,67 @@ final class JsonPlaces {
 
     static void requireWellFormed(Folder folder, InputFile file, boolean array) {
         lineOf(folder, file, array, Long.MAX_VALUE);
+    }
+
+    /** Whether the first line is one whole object. DuckDB then holds every line of the file to the same. */
+    static boolean startsWithWholeLine(Folder folder, InputFile file) {
+        return folder.skim(file, text -> {
+            try (JsonParser parser = PARSERS.createParser(text)) {
+                return parser.nextToken() == JsonToken.START_OBJECT
+                        && parser.skipChildren().currentTokenLocation().getLineNr() == 1
+                        && (parser.nextToken() == null
+                                || parser.currentTokenLocation().getLineNr() > 1);
+            } catch (JsonProcessingException e) {
+                return false;
+            }
+        });
+    }
+
+    /** Refuses an array, and an object over several lines: after a broken row, nothing tells where the next starts. */
+    static void requireLines(Folder folder, InputFile file) {
+        // A brace alone on its line tells enough, even if the object turns out to be broken.
+        boolean isIndented = folder.skim(
+                file,
+                text -> text.lines()
+                        .map(String::strip)
+                        .filter(line -> !line.isEmpty())
+                        .limit(1)
+                        .anyMatch("{"::equals));
+        if (isIndented || folder.skim(file, JsonPlaces::startsAsDocument)) {
+            throw new DataflowException(
+                    FailureCode.INVALID_JOB,
+                    "badRows needs one JSON object a line, but " + folder.show(file)
+                            + " holds an array or indented objects; remove badRows");
+        }
+    }
+
+    private static boolean startsAsDocument(BufferedReader text) throws IOException {
+        try (JsonParser parser = PARSERS.createParser(text)) {
+            JsonToken first = parser.nextToken();
+            long line = parser.currentTokenLocation().getLineNr();
+            JsonToken second = parser.nextToken();
+            if (first != JsonToken.START_OBJECT) {
+                return first == JsonToken.START_ARRAY
+                        && (second == JsonToken.START_OBJECT || second == JsonToken.END_ARRAY);
+            }
+            while (!parser.getParsingContext().inRoot()) {
+                parser.nextToken();
+            }
+            return parser.currentTokenLocation().getLineNr() > line;
+        } catch (JsonProcessingException e) {
+            return false;
+        }
+    }
+
+    /** Passes over the value that has just started, and counts its levels, of which a scalar is one. */
+    private static int depth(JsonParser parser) throws IOException {
+        int deepest = 1;
+        for (int open = parser.currentToken().isStructStart() ? 1 : 0; open > 0; ) {
+            JsonToken token = parser.nextToken();
+            deepest = token.isStructEnd() ? deepest : Math.max(deepest, open + 1);
+            open += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
+        }
+        return deepest;
     }
 
     /** The line on which a row, counted from 1, starts. Fails on wrong syntax before it. */
@@ -40,7 +107,10 @@ final class JsonPlaces {
                     if (seen == row) {
                         return line;
                     }
-                    token = parser.skipChildren().nextToken();
+                    if (depth(parser) > JsonFaults.DEPTH) {
+                        throw folder.badData(file, "line " + line, JsonFaults.TOO_DEEP);
+                    }
+                    token = parser.nextToken();
                 }
                 if (parser.nextToken() != null) {
                     throw folder.badData(

@@ -1,16 +1,21 @@
 package dev.dataflow.runner.source.format;
 
+import static java.util.stream.Collectors.toMap;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dataflow.model.Json;
+import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.source.file.Folder;
 import dev.dataflow.runner.source.file.Input;
 import dev.dataflow.runner.source.file.InputFile;
 import dev.dataflow.runner.source.type.Candidates;
+import dev.dataflow.runner.source.type.Field;
 import dev.dataflow.runner.source.type.Names;
 import dev.dataflow.runner.source.type.Shape;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,27 +25,30 @@ import java.util.function.UnaryOperator;
 /** Finds every key of JSON files, and the structure of its values, from all rows. */
 final class JsonSurvey {
     private static final int ORDERING_ROWS = 1000;
-    private static final int FIRST_LINE_LENGTH = 1 << 16;
 
-    /** A key that some object in a row has twice, or NULL. */
-    private static final String REPEATED_KEY =
-            "list_mode(list_filter(list_append(json_keys(json, '$..*'), json_keys(json)),"
-                    + " lambda names: list_unique(names) < len(names))[1])";
+    /** On a value of the type JSON, a failure of this function brings the whole database down. */
+    private static final String STRUCTURE =
+            "coalesce(TRY(json_structure(CAST(json AS VARCHAR))), error('a value cannot be read as JSON'))";
+
+    private static final String REPEATED_KEY = JsonFaults.repeatedKey("json");
 
     private final Shape.Struct declared;
     private final Input input;
-    private final Rows unsurveyed;
-    private final JsonStructure root = new JsonStructure(0);
+    private final boolean setsAside;
 
-    JsonSurvey(Shape.Struct declared, Input input) {
+    /** Whether all files but arrays have one object a line. */
+    private boolean allLines = true;
+
+    JsonSurvey(Shape.Struct declared, Input input, boolean setsAside) {
         this.declared = declared;
         this.input = input;
-        this.unsurveyed = new Rows(input, layouts(false, Map.of()));
+        this.setsAside = setsAside;
     }
 
     /** The layout of files of objects, and then that of arrays. */
-    private static List<Layout> layouts(boolean longNumbers, Map<String, String> keys) {
-        return List.of(new JsonLayout(false, longNumbers, keys), new JsonLayout(true, longNumbers, keys));
+    private List<Layout> layouts(boolean longNumbers, Map<String, String> keys) {
+        return List.of(
+                new JsonLayout(false, allLines, longNumbers, keys), new JsonLayout(true, false, longNumbers, keys));
     }
 
     Survey of(List<InputFile> listed) {
@@ -49,22 +57,55 @@ final class JsonSurvey {
         if (files.isEmpty()) {
             return new Survey(files, List.of(), List.of());
         }
-        boolean longNumbers = unsurveyed.over(files, this::objects, query -> mergeStructures(files, query));
-        List<String> keys = List.copyOf(root.members().keySet());
-        List<String> names = new Names(List.of(keys)).resolve(keys);
-        Map<String, String> keyByName = new HashMap<>();
-        Map<String, JsonStructure> columns = new LinkedHashMap<>();
-        for (int index = 0; index < keys.size(); index++) {
-            keyByName.put(names.get(index), keys.get(index));
-            columns.put(names.get(index), root.members().get(keys.get(index)));
+        JsonStructure root = new JsonStructure(0);
+        Sieve sieve = setsAside ? new Sieve(List.of()) : null;
+        boolean longNumbers = mergeStructures(new Rows(input, layouts(false, Map.of()), sieve), files, root);
+        Map<String, String> keys = named(root, Map.of());
+        if (setsAside && !declared.members().isEmpty()) {
+            // Only now is it known which keys are declared, and so which rows are left to tell the other keys.
+            List<Field> checked = keys.keySet().stream()
+                    .flatMap(name -> declared.find(name).map(shape -> Field.declared(name, shape)).stream())
+                    .toList();
+            sieve = new Sieve(checked);
+            root = new JsonStructure(0);
+            mergeStructures(new Rows(input, layouts(longNumbers, keys), sieve), files, root);
+            keys.keySet().removeIf(name -> declared.find(name).isEmpty());
+            keys = named(root, keys);
         }
-        List<Layout> layouts = layouts(longNumbers, keyByName);
-        return new Survey(files, layouts, new JsonTypes(declared, new Rows(input, layouts), files).of(columns));
+        Map<String, JsonStructure> columns = new LinkedHashMap<>();
+        for (Map.Entry<String, String> key : keys.entrySet()) {
+            columns.put(key.getKey(), root.members().getOrDefault(key.getValue(), new JsonStructure(1)));
+        }
+        List<Layout> layouts = layouts(longNumbers, keys);
+        return new Survey(files, layouts, new JsonTypes(declared, new Rows(input, layouts, sieve), files).of(columns));
+    }
+
+    /** The keys in their order, by the names of their columns, of which some are settled already. */
+    private static Map<String, String> named(JsonStructure root, Map<String, String> settled) {
+        List<String> header = new ArrayList<>(settled.keySet());
+        root.members().keySet().stream()
+                .filter(key -> !settled.containsValue(key))
+                .forEach(header::add);
+        Iterator<String> names = new Names(List.of(header)).resolve(header).listIterator(settled.size());
+        Map<String, String> nameByKey = settled.keySet().stream().collect(toMap(settled::get, name -> name));
+        Map<String, String> keys = new LinkedHashMap<>();
+        root.members()
+                .keySet()
+                .forEach(key -> keys.put(nameByKey.containsKey(key) ? nameByKey.get(key) : names.next(), key));
+        keys.putAll(settled);
+        return keys;
     }
 
     /** The file with its layout and pieces, unless it is empty. */
     private Optional<InputFile> arranged(InputFile file) {
         Folder folder = input.folder();
+        if (setsAside) {
+            JsonPlaces.requireLines(folder, file);
+            return Optional.of(folder.divided(file));
+        }
+        if (JsonPlaces.startsWithWholeLine(folder, file)) {
+            return Optional.of(folder.divided(file));
+        }
         int first = folder.read(file, text -> {
             int letter;
             do {
@@ -76,36 +117,54 @@ final class JsonSurvey {
             JsonPlaces.requireWellFormed(folder, file, true);
             return Optional.of(file.withLayout(1));
         }
-        InputFile divided = file.inByteRanges();
-        boolean canDivide = divided.pieces() > 1 && folder.isPlain(file) && startsWithWholeObject(file);
-        return first < 0 ? Optional.empty() : Optional.of(canDivide ? divided : file);
+        allLines &= first < 0;
+        return first < 0 ? Optional.empty() : Optional.of(file);
     }
 
-    /** DuckDB then holds every line of the file to the same. */
-    private boolean startsWithWholeObject(InputFile file) {
-        String line = input.folder().read(file, text -> {
-            char[] start = new char[FIRST_LINE_LENGTH];
-            return new String(start, 0, Math.max(0, text.read(start)))
-                    .lines()
-                    .findFirst()
-                    .orElse("");
-        });
-        return input.database()
-                .query("SELECT json_valid(" + Sql.text(line) + ")", row -> row.getBoolean(1))
-                .get(0);
-    }
-
-    private String objects(Rows.Run run) {
-        return ((JsonLayout) run.layout()).objects(input, run.slices());
+    private String objects(Rows rows, Rows.Run run) {
+        Sieve sieve = rows.sieve();
+        if (sieve == null) {
+            return "SELECT *, NULL AS line_number FROM (" + ((JsonLayout) run.layout()).objects(input, run.slices())
+                    + ")";
+        }
+        Layout.Relation kept = sieve.keptText(input, run);
+        return "SELECT file_index, line_number, "
+                + JsonLayout.trimmed(kept.values().get(0)) + " AS json FROM " + kept.from();
     }
 
     /** Returns whether there is a number that a double would round. */
-    private boolean mergeStructures(List<InputFile> files, String objects) {
+    private boolean mergeStructures(Rows rows, List<InputFile> files, JsonStructure root) {
+        List<Flags> flags = rows.over(
+                files,
+                run -> "SELECT json, " + STRUCTURE + " AS structure FROM (" + objects(rows, run) + ")",
+                objects -> mergeStructures(objects, root));
+        if (flags.stream().anyMatch(Flags::noObject)) {
+            throw refusal(
+                            rows,
+                            files,
+                            "NOT starts_with(json, '{')",
+                            "json",
+                            value -> value + " is not an object" + JsonPlaces.REMEDY)
+                    .orElseThrow();
+        }
+        if (flags.stream().anyMatch(Flags::repeatedKey)) {
+            throw refusal(
+                            rows,
+                            files,
+                            REPEATED_KEY + " IS NOT NULL",
+                            REPEATED_KEY,
+                            key -> "an object has the key '" + key + JsonFaults.REPEATED)
+                    .orElseThrow();
+        }
+        return flags.stream().anyMatch(Flags::longNumber);
+    }
+
+    private List<Flags> mergeStructures(String objects, JsonStructure root) {
         Database database = input.database();
         // Keys are in the order of the first rows; later ones follow in an order that no thread's timing decides.
-        database.strings("SELECT json_structure(json) FROM (" + objects + ") LIMIT " + ORDERING_ROWS).stream()
+        database.strings("SELECT structure FROM (" + objects + ") LIMIT " + ORDERING_ROWS).stream()
                 .distinct()
-                .forEach(this::merge);
+                .forEach(structure -> merge(structure, root));
         String isRounded = "len(list_filter(regexp_extract_all(json, " + Sql.text(JsonLayout.LONG_NUMBER)
                 + "), lambda number: regexp_matches(number, '[.eE]') AND NOT " + Candidates.isDouble("number")
                 + ")) > 0";
@@ -114,34 +173,19 @@ final class JsonSurvey {
         // The outermost keys are checked once for all rows that share them, and most rows hold no other object.
         String repeatsKey = "list_unique(keys) < len(keys) OR count(CASE WHEN contains(substr(json, 2), '{') THEN "
                 + REPEATED_KEY + " END) > 0";
-        List<Flags> flags = database.query(
-                "SELECT json_structure(json), bool_or(" + hasLongNumber + "), bool_or(NOT starts_with(json, '{')), "
-                        + repeatsKey + " FROM (SELECT json, json_keys(json) AS keys FROM (" + objects
+        return database.query(
+                "SELECT structure, bool_or(" + hasLongNumber + "), bool_or(NOT starts_with(json, '{')), "
+                        + repeatsKey + " FROM (SELECT *, json_keys(json) AS keys FROM (" + objects
                         + ")) GROUP BY 1, keys ORDER BY 1",
                 row -> {
-                    merge(row.getString(1));
+                    merge(row.getString(1), root);
                     return new Flags(row.getBoolean(2), row.getBoolean(3), row.getBoolean(4));
                 });
-        if (flags.stream().anyMatch(Flags::noObject)) {
-            refuse(
-                    files,
-                    "NOT starts_with(json, '{')",
-                    "json",
-                    value -> value + " is not an object" + JsonPlaces.REMEDY);
-        }
-        if (flags.stream().anyMatch(Flags::repeatedKey)) {
-            refuse(
-                    files,
-                    REPEATED_KEY + " IS NOT NULL",
-                    REPEATED_KEY,
-                    key -> "an object has the key '" + key + "' twice; remove one, or read the file with format: text");
-        }
-        return flags.stream().anyMatch(Flags::longNumber);
     }
 
     private record Flags(boolean longNumber, boolean noObject, boolean repeatedKey) {}
 
-    private void merge(String structure) {
+    private static void merge(String structure, JsonStructure root) {
         // An empty object has no structure, and what is no object is refused.
         if (structure.startsWith("{")) {
             root.add(Json.read(structure, JsonNode.class));
@@ -149,9 +193,8 @@ final class JsonSurvey {
         }
     }
 
-    private void refuse(List<InputFile> files, String condition, String value, UnaryOperator<String> complaint) {
-        throw unsurveyed
-                .firstRow(files, this::objects, condition, value, complaint)
-                .orElseThrow();
+    private Optional<DataflowException> refusal(
+            Rows rows, List<InputFile> files, String condition, String value, UnaryOperator<String> complaint) {
+        return rows.firstRow(files, run -> objects(rows, run), condition, value, complaint);
     }
 }

@@ -63,7 +63,7 @@ final class JsonTypes {
         Shape found = structure.shape(scalar ->
                 types.getOrDefault(scalar, scalar.isOnly(Kind.BOOLEAN) ? new Shape.Leaf("BOOLEAN") : Shape.Leaf.TEXT));
         Optional<Shape> chosen = declared.find(name);
-        if (chosen.isPresent() && !structure.fitsInto(chosen.get())) {
+        if (chosen.isPresent() && rows.sieve() == null && !structure.fitsInto(chosen.get())) {
             throw new DataflowException(
                     FailureCode.BAD_DATA,
                     "schema: " + chosen.get().sql() + " has no place for all that the column " + name

@@ -20,7 +20,7 @@ import java.util.Optional;
     @JsonSubTypes.Type(value = JsonLayout.class, name = "json"),
     @JsonSubTypes.Type(value = TextLayout.class, name = "text")
 })
-public sealed interface Layout permits ParquetLayout, CsvLayout, JsonLayout, TextLayout {
+public sealed interface Layout permits ParquetLayout, RowLayout {
     /** The type in which these files hold a column, if they have it. */
     Optional<String> stored(String column);
 
@@ -31,17 +31,24 @@ public sealed interface Layout permits ParquetLayout, CsvLayout, JsonLayout, Tex
      */
     Relation relation(Input input, List<Slice> run, List<Field> fields);
 
-    /** Where a user finds a row, counted from 1. */
-    String place(Folder folder, InputFile file, long row);
+    /** Where a user finds a row, counted from 1, if its relation does not tell its line. */
+    default String place(Folder folder, InputFile file, long row) {
+        return "row " + row;
+    }
 
     /** Why DuckDB could not read a file. */
-    DataflowException blame(Folder folder, InputFile file, QueryException error);
+    DataflowException blame(Input input, InputFile file, QueryException error);
 
     /**
      * Values as the files store them.
      *
      * @param from a FROM clause that has {@code file_index}, the position of a row's slice in the run
      * @param values an expression for each field that was asked for
+     * @param line an expression for a row's line in a whole file
      */
-    record Relation(String from, List<String> values) {}
+    record Relation(String from, List<String> values, String line) {
+        Relation(String from, List<String> values) {
+            this(from, values, "NULL");
+        }
+    }
 }

@@ -59,12 +59,8 @@ public record ParquetLayout(List<Column> columns) implements Layout {
     }
 
     @Override
-    public String place(Folder folder, InputFile file, long row) {
-        return "row " + row;
-    }
-
-    @Override
-    public DataflowException blame(Folder folder, InputFile file, QueryException error) {
+    public DataflowException blame(Input input, InputFile file, QueryException error) {
+        Folder folder = input.folder();
         folder.requireComplete(file);
         String reason = error.failure().detail().replace(folder.resolve(file).toString(), folder.show(file));
         return folder.badData(file, "as Parquet", reason + "; replace the file, or set format if it is not Parquet");

@@ -1,22 +1,21 @@
 package dev.dataflow.runner.source.format;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.duckdb.QueryException;
 import dev.dataflow.runner.source.file.Input;
 import dev.dataflow.runner.source.file.InputFile;
-import dev.dataflow.runner.source.file.Slice;
 import dev.dataflow.runner.source.type.Field;
 import dev.dataflow.runner.source.type.Names;
 import dev.dataflow.runner.source.type.Shape;
 import dev.dataflow.runner.source.type.Widening;
+import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Reads the footers of Parquet files, and finds a type for each column that holds it in every file. */
@@ -24,62 +23,46 @@ final class ParquetSurvey {
     private final Shape.Struct declared;
     private final Input input;
 
-    /** Files whose schemas have one digest have the same columns. */
-    private record Footer(String schemaDigest, int rowGroups) {}
-
     ParquetSurvey(Shape.Struct declared, Input input) {
         this.declared = declared;
         this.input = input;
     }
 
     Survey of(List<InputFile> files) {
-        Map<String, Footer> footers = guarded(files, this::footers);
-        Map<String, Integer> layoutByDigest = new HashMap<>();
+        Map<ByteBuffer, Integer> layoutBySchema = new HashMap<>();
         List<InputFile> examples = new ArrayList<>();
         List<InputFile> surveyed = new ArrayList<>();
         for (InputFile file : files) {
-            Footer footer =
-                    requireNonNull(footers.get(input.folder().resolve(file).toString()));
-            int layout = layoutByDigest.computeIfAbsent(footer.schemaDigest(), digest -> examples.size());
+            // A file whose footer is odd is its own example, and so DuckDB's to judge.
+            Optional<ParquetFooter> footer = footer(file);
+            int layout = footer.map(found -> layoutBySchema.computeIfAbsent(found.schema(), schema -> examples.size()))
+                    .orElse(examples.size());
             if (layout == examples.size()) {
                 examples.add(file);
             }
-            surveyed.add(file.withLayout(layout).inPieces(footer.rowGroups()));
+            surveyed.add(file.withLayout(layout)
+                    .inPieces(footer.map(ParquetFooter::rowGroups).orElse(1)));
         }
-        List<List<Column>> schemas = examples.stream()
-                .map(file -> guarded(
-                        List.of(file), some -> input.database().describe("FROM " + ParquetLayout.reader(input, some))))
-                .toList();
+        List<List<Column>> schemas = examples.stream().map(this::columns).toList();
         Names names = new Names(schemas.stream().map(Column::names).toList());
         List<ParquetLayout> layouts =
                 schemas.stream().map(schema -> layout(schema, names)).toList();
         return new Survey(surveyed, List.copyOf(layouts), fields(layouts, examples));
     }
 
-    private Map<String, Footer> footers(List<InputFile> files) {
-        String query =
-                "SELECT parquet_file_metadata[1].file_name, md5(CAST(list_transform(parquet_schema, lambda part: "
-                        + "struct_update(part, file_name := NULL)) AS VARCHAR)), "
-                        + "parquet_file_metadata[1].num_row_groups "
-                        + "FROM parquet_full_metadata(" + input.paths(files) + ")";
-        Map<String, Footer> footers = new HashMap<>();
-        input.database()
-                .query(query, row -> Map.entry(row.getString(1), new Footer(row.getString(2), row.getInt(3))))
-                .forEach(entry -> footers.put(entry.getKey(), entry.getValue()));
-        return footers;
+    private Optional<ParquetFooter> footer(InputFile file) {
+        try {
+            return ParquetFooter.of(input.folder().resolve(file));
+        } catch (IOException e) {
+            throw input.folder().failure(file, e);
+        }
     }
 
-    private <T> T guarded(List<InputFile> files, Function<List<InputFile>, T> work) {
+    private List<Column> columns(InputFile file) {
         try {
-            return work.apply(files);
+            return input.database().describe("FROM " + ParquetLayout.reader(input, List.of(file)));
         } catch (QueryException error) {
-            Rows rows = new Rows(input, List.of(new ParquetLayout(List.of())));
-            throw Rows.bisect(
-                            Rows.whole(files),
-                            some -> requireNonNull(
-                                    work.apply(some.stream().map(Slice::file).toList())))
-                    .<RuntimeException>map(rows::blame)
-                    .orElse(error);
+            throw Rows.isContentError(error) ? new ParquetLayout(List.of()).blame(input, file, error) : error;
         }
     }
 

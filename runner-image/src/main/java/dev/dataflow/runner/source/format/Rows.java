@@ -7,6 +7,7 @@ import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.source.file.Input;
 import dev.dataflow.runner.source.file.InputFile;
 import dev.dataflow.runner.source.file.Slice;
+import dev.dataflow.runner.source.row.Cells;
 import dev.dataflow.runner.source.type.Field;
 import dev.dataflow.runner.source.type.Inference;
 import java.util.ArrayList;
@@ -18,9 +19,15 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
-/** Builds queries over files of several layouts, and traces a failure or a value back to its file and row. */
-public record Rows(Input input, List<Layout> layouts) {
+/**
+ * Builds queries over files of several layouts, and traces a failure or a value back to its file and row.
+ *
+ * @param sieve if rows that cannot be read are left out, and do not fail the query
+ */
+public record Rows(
+        Input input, List<Layout> layouts, @Nullable Sieve sieve) {
     /** The kinds of error that a file's contents can cause. */
     private static final Set<String> CONTENT_ERRORS = Set.of(
             "Invalid Input",
@@ -48,15 +55,18 @@ public record Rows(Input input, List<Layout> layouts) {
     }
 
     /**
-     * A SELECT of {@code file_index} and of each field as it is stored, named by {@link Inference#column}. A field that
-     * the files lack is a NULL text.
+     * A SELECT of {@code file_index}, {@code line_number} and each field as it is stored, named by {@link
+     * Inference#column}. A field that the files lack is a NULL text.
      */
     public String stored(Run run, List<Field> fields) {
         Predicate<Field> isStored = field -> run.layout().stored(field.name()).isPresent();
-        Layout.Relation relation = run.layout()
-                .relation(input, run.slices(), fields.stream().filter(isStored).toList());
+        List<Field> present = fields.stream().filter(isStored).toList();
+        Layout.Relation relation =
+                sieve == null ? run.layout().relation(input, run.slices(), present) : sieve.kept(input, run, present);
         Iterator<String> values = relation.values().iterator();
-        List<String> items = new ArrayList<>(List.of(Sql.as(Sql.cast("file_index", "BIGINT"), "file_index")));
+        List<String> items = new ArrayList<>(List.of(
+                Sql.as(Sql.cast("file_index", "BIGINT"), "file_index"),
+                Sql.as(Sql.cast(relation.line(), "BIGINT"), "line_number")));
         for (int index = 0; index < fields.size(); index++) {
             String value = isStored.test(fields.get(index)) ? values.next() : Sql.cast("NULL", "VARCHAR");
             items.add(Sql.as(value, Inference.column(index)));
@@ -88,7 +98,7 @@ public record Rows(Input input, List<Layout> layouts) {
     }
 
     /** Gives all files' rows to some work as a query. If the work fails on a file, the failure names that. */
-    <T> T over(List<InputFile> files, Function<Run, String> query, Function<String, T> work) {
+    public <T> T over(List<InputFile> files, Function<Run, String> query, Function<String, T> work) {
         try {
             return work.apply(union(whole(files), query));
         } catch (QueryException error) {
@@ -101,7 +111,9 @@ public record Rows(Input input, List<Layout> layouts) {
     public DataflowException blame(Fault fault) {
         InputFile file = fault.slice().file();
         input.folder().requireUnchanged(file);
-        return layout(file).blame(input.folder(), file, fault.error());
+        return Optional.ofNullable(sieve)
+                .flatMap(sifting -> ((RowLayout) layout(file)).unreadableRow(input, file, Cells.Faults.MARK))
+                .orElseGet(() -> layout(file).blame(input, file, fault.error()));
     }
 
     /**
@@ -109,7 +121,7 @@ public record Rows(Input input, List<Layout> layouts) {
      * its errors, so the slices are read again.
      */
     public Optional<Fault> fault(List<Slice> slices, Function<Run, String> query, QueryException suspected) {
-        if (!CONTENT_ERRORS.contains(suspected.kind())) {
+        if (!isContentError(suspected)) {
             return Optional.empty();
         }
         return bisect(
@@ -117,8 +129,12 @@ public record Rows(Input input, List<Layout> layouts) {
                 some -> input.database().execute("SELECT max(hash(COLUMNS(*))) FROM (" + union(some, query) + ")"));
     }
 
+    static boolean isContentError(QueryException error) {
+        return CONTENT_ERRORS.contains(error.kind());
+    }
+
     /** The first slice on which some work fails. */
-    static Optional<Fault> bisect(List<Slice> slices, Consumer<List<Slice>> work) {
+    private static Optional<Fault> bisect(List<Slice> slices, Consumer<List<Slice>> work) {
         if (slices.size() > 1) {
             int middle = slices.size() / 2;
             return passes(slices.subList(0, middle), work)
@@ -139,14 +155,14 @@ public record Rows(Input input, List<Layout> layouts) {
             work.accept(slices);
             return Optional.empty();
         } catch (QueryException error) {
-            return Optional.of(error).filter(failed -> CONTENT_ERRORS.contains(failed.kind()));
+            return Optional.of(error).filter(Rows::isContentError);
         }
     }
 
     /**
      * A failure that names the first row for which a condition holds, if there is one.
      *
-     * @param query must have {@code file_index}
+     * @param query must have {@code file_index} and {@code line_number}
      * @param complaint turns the row's {@code value} into what is wrong with it
      */
     public Optional<DataflowException> firstRow(
@@ -166,12 +182,15 @@ public record Rows(Input input, List<Layout> layouts) {
                         + query.apply(new Run(run.layout(), List.of(slice))) + ")";
                 return database
                         .query(
-                                "SELECT number, left(" + Sql.cast(value, "VARCHAR") + ", 200) FROM (" + numbered
-                                        + ") WHERE " + condition + " LIMIT 1",
+                                "SELECT number, left(" + Sql.cast(value, "VARCHAR") + ", 200), line_number FROM ("
+                                        + numbered + ") WHERE " + condition + " LIMIT 1",
                                 row -> input.folder()
                                         .badData(
                                                 slice.file(),
-                                                run.layout().place(input.folder(), slice.file(), row.getLong(1)),
+                                                row.getObject(3) == null
+                                                        ? run.layout()
+                                                                .place(input.folder(), slice.file(), row.getLong(1))
+                                                        : "line " + row.getLong(3),
                                                 complaint.apply(row.getString(2))))
                         .stream()
                         .findFirst();

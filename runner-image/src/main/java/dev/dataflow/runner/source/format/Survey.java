@@ -18,7 +18,7 @@ public record Survey(List<InputFile> files, List<Layout> layouts, List<Field> fi
         return switch (format) {
             case PARQUET -> new ParquetSurvey(declared, input).of(files);
             case CSV -> new CsvSurvey(new CsvOptions(read), declared, input).of(files);
-            case JSON -> new JsonSurvey(declared, input).of(files);
+            case JSON -> new JsonSurvey(declared, input, read.badRows() != null).of(files);
             case TEXT -> TextLayout.survey(declared, input.folder(), files);
         };
     }

@@ -38,13 +38,22 @@ public record Conversion(Field field, String stored) {
 
     /** What is wrong with a value that does not fit, and what to do. */
     public String complaint(String value) {
+        return "the value '" + value + afterValue();
+    }
+
+    /** An expression for the {@link #complaint} about the value of another. */
+    public String complaintAbout(String text) {
+        return Sql.text("the value '") + " || " + text + " || " + Sql.text(afterValue());
+    }
+
+    private String afterValue() {
         String type = field.shape().sql();
         String remedy = isText() && (type.equals("DATE") || type.startsWith("TIMESTAMP"))
                 ? "give the column a type that holds it in schema (TIMESTAMPTZ for an offset),"
                         + " or set a CSV's dateFormat"
                 : "give the column a type that holds it in schema"
                         + (isText() ? ", or set a CSV's nullValue, decimalSeparator or thousandsSeparator" : "");
-        return "the value '" + value + "' of the column " + field.name() + " does not fit " + type + "; " + remedy;
+        return "' of the column " + field.name() + " does not fit " + type + "; " + remedy;
     }
 
     private boolean isText() {

@@ -1,0 +1,115 @@
+package dev.dataflow.runner.source.row;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dataflow.runner.source.file.Input;
+import dev.dataflow.runner.source.file.Slice;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.duckdb.DuckDBTableFunctionState;
+import org.jspecify.annotations.Nullable;
+
+/** Goes through the rows of data in some slices, for any number of threads. */
+final class Cursor implements DuckDBTableFunctionState {
+    private static final int BATCH_BYTES = 1 << 20;
+
+    private final Input input;
+    private final List<Slice> slices;
+    private final Grid grid;
+    private int index = -1;
+    private @Nullable RowReader reader;
+    private long end;
+
+    /** The slice's next row, which is read early to tell whether the one before is the last. */
+    private @Nullable Row ahead;
+
+    /** Whether a row of data follows the slice's last. */
+    private boolean goesOn;
+
+    /** A row of the slice with this position, and whether it is the last in its file. */
+    record Entry(int slice, Row row, boolean isLast) {}
+
+    Cursor(Input input, List<Slice> slices, Grid grid) {
+        this.input = input;
+        this.slices = slices;
+        this.grid = grid;
+    }
+
+    /** The next rows; none only at the end. */
+    synchronized List<Entry> next(int most) throws IOException {
+        List<Entry> batch = new ArrayList<>();
+        long bytes = 0;
+        while (batch.size() < most && bytes < BATCH_BYTES) {
+            Row row = ahead;
+            if (row == null) {
+                close();
+                if (index + 1 == slices.size()) {
+                    break;
+                }
+                open(slices.get(++index));
+            } else {
+                advance();
+                boolean isLast = ahead == null && !goesOn;
+                // A broken quote may have swallowed other rows.
+                if (!(isLast && grid.dropsLastRow() && row.hasCertainEnd())) {
+                    batch.add(new Entry(index, row, isLast));
+                    bytes += row.length();
+                }
+            }
+        }
+        return batch;
+    }
+
+    private void open(Slice slice) throws IOException {
+        RowStarts starts = new RowStarts(input, slice.file(), grid.syntax());
+        RowReader top = starts.open(0);
+        reader = top;
+        while (top.line() <= grid.linesAbove() && top.next() != null) {
+            // The lines above the data are passed over.
+        }
+        long first = top.offset();
+        end = slice.endByte() == Long.MAX_VALUE ? Long.MAX_VALUE : start(starts, slice.endByte(), first);
+        if (slice.startByte() > first) {
+            top.close();
+            reader = starts.open(start(starts, slice.startByte(), first));
+        }
+        advance();
+    }
+
+    private static long start(RowStarts starts, long offset, long first) throws IOException {
+        return offset <= first ? first : starts.from(offset);
+    }
+
+    private void advance() throws IOException {
+        RowReader rows = requireNonNull(reader);
+        goesOn = false;
+        while (rows.offset() < end) {
+            ahead = rows.next();
+            if (ahead == null || isData(ahead)) {
+                return;
+            }
+        }
+        ahead = null;
+        if (rows.offset() != end) {
+            throw new IOException("its quotes do not tell where its rows start");
+        }
+        Row following = rows.next();
+        while (following != null && !isData(following)) {
+            following = rows.next();
+        }
+        goesOn = following != null;
+    }
+
+    private boolean isData(Row row) {
+        return row.flaw() != Row.Flaw.NONE || !grid.skips(row);
+    }
+
+    @Override
+    public synchronized void close() throws IOException {
+        if (reader != null) {
+            reader.close();
+            reader = null;
+        }
+    }
+}

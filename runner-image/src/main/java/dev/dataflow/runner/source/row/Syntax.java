@@ -1,0 +1,14 @@
+package dev.dataflow.runner.source.row;
+
+/**
+ * What sets rows and fields apart. LF and CRLF end a row, and where there is a delimiter, so does a lone CR.
+ *
+ * @param delimiter empty if a row is one field
+ * @param quote one ASCII character, or empty. It opens only at the start of a field, or after one space there.
+ */
+public record Syntax(String delimiter, String quote) {
+    public static final Syntax LINES = new Syntax("", "");
+
+    /** The lines of a CSV file, whatever quotes they are in. */
+    public static final Syntax CSV_LINES = new Syntax("\n", "");
+}
