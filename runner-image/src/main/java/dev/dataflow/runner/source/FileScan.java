@@ -105,7 +105,10 @@ final class FileScan implements Source.Scan {
     public Optional<Failure> explain(QueryException error) {
         try {
             requireUnchanged();
-            return rows.fault(slices, select, error).map(this::cause).map(DataflowException::failure);
+            return rows.fault(slices, select, error)
+                    .map(this::cause)
+                    .or(rows.input()::passingFailure)
+                    .map(DataflowException::failure);
         } catch (DataflowException e) {
             return Optional.of(e.failure());
         }

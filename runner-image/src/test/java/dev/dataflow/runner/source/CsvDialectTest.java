@@ -150,6 +150,7 @@ class CsvDialectTest {
         }
         assertThat(read("shop,weight,price\nwest,n/a,n/a\nnorth,3,1.5\nsouth,4,2\n"))
                 .hasSize(4);
+        assertThat(refusal("a,b\n,\"\nx,1\n\"y\",2\n", "unitsRow", true)).contains("line 2", "quote");
         assertThat(read("shop,weight\nwest,heavy\nnorth,3\nsouth,4\n")).hasSize(4);
     }
 

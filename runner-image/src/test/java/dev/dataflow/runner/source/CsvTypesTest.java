@@ -3,6 +3,11 @@ package dev.dataflow.runner.source;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.dataflow.runner.duckdb.Column;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
@@ -40,6 +45,11 @@ class CsvTypesTest {
             Nan 1E5                          | VARCHAR       | 'Nan' '1E5'
             1,5 1.234,25 7                   | DOUBLE        | 1.5 1234.25 7.0
             1,234.5                          | DOUBLE        | 1234.5
+            1_234,5 7 -12\u00a0345\u202f678 | DOUBLE | 1234.5 7.0 -12345678.0
+            1_234.5 1.5                      | DOUBLE        | 1234.5 1.5
+            1'234.5                          | DOUBLE        | 1234.5
+            123_456_789                      | VARCHAR       | '123 456 789'
+            12_34,5                          | VARCHAR       | '12 34,5'
             2024-02-29                       | DATE          | 2024-02-29
             2024-02-29 2023-02-29            | VARCHAR       | '2024-02-29' '2023-02-29'
             2024-01-01 2024-01-01T10:00      | TIMESTAMP     | 2024-01-01 00:00:00 2024-01-01 10:00:00
@@ -65,6 +75,27 @@ class CsvTypesTest {
     }
 
     @Test
+    void eachOfManyColumnsGetsItsOwnType() {
+        List<String> last = List.of("2", "2.5", "007", "0.12345678901234567891", "", "2024-01-02");
+        List<String> types = List.of("BIGINT", "DOUBLE", "VARCHAR", "DECIMAL(38,20)", "VARCHAR", "DATE");
+        Function<IntFunction<String>, String> row =
+                cell -> IntStream.range(0, 500).mapToObj(cell).collect(joining(",", "", "\n"));
+        String header = row.apply(column -> "c" + column);
+        volume.with(
+                "f.csv",
+                header
+                        + row.apply(column -> column % 6 < 4 ? "1" : "").repeat(300)
+                        + row.apply(column -> last.get(column % 6)));
+        assertThat(volume.pin("f.csv").columns())
+                .isEqualTo(IntStream.range(0, 500)
+                        .mapToObj(column -> new Column("c" + column, types.get(column % 6)))
+                        .toList());
+        assertThat(volume.with("f.csv", header).pin("f.csv").columns())
+                .extracting(Column::type)
+                .containsOnly("VARCHAR");
+    }
+
+    @Test
     void twoMeaningsAreRefusedUntilAnOptionChooses() {
         assertThat(withValues("01/01/2024 01/02/2024").refusal("f.csv"))
                 .contains("f.csv, line 3", "column v", "01/02/2024", "dateFormat");
@@ -73,6 +104,11 @@ class CsvTypesTest {
         assertThat(volume.read("f.csv", "decimalSeparator", ",")).endsWith("1.234");
         assertThat(volume.read("f.csv", "thousandsSeparator", ",")).endsWith("1234");
         assertThat(withValues("1.234").refusal("f.csv")).contains("1.234 or 1234");
+        assertThat(volume.with("f.csv", "a;b\n1 234,5;1 200\n").refusal("f.csv"))
+                .contains("line 2", "column b", "thousandsSeparator");
+        assertThat(volume.read("f.csv", "decimalSeparator", ",", "thousandsSeparator", " "))
+                .endsWith("1234.5|1200");
+        assertThat(volume.read("f.csv", "schema", "b TEXT")).endsWith("1234.5|'1 200'");
         assertThat(withValues("192.168.100.200").refusal("f.csv")).contains("VARCHAR");
         assertThat(volume.with("f.csv", "a,b\n1.234,\"1,5\"\n").read("f.csv")).endsWith("1.234|'1,5'");
     }

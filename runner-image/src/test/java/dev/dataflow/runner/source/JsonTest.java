@@ -22,7 +22,10 @@ class JsonTest {
     @Test
     void linesArraysAndIndentedObjectsAreAlike() {
         for (String text : List.of(
-                "\uFEFF{\"a\":1}\r\n\r\n {}", "\uFEFF [{\"a\":1},\n{\"a\":null}]\n", "{\n \"a\": 1\n}\n{\n}\n")) {
+                "\uFEFF{\"a\":1}\r\n\r\n {}",
+                "{\"a\":1}\r{}\r",
+                "\uFEFF [{\"a\":1},\n{\"a\":null}]\n",
+                "{\n \"a\": 1\n}\n{\n}\n")) {
             assertThat(read(text)).as(text).containsExactly("a BIGINT", "1", "NULL");
         }
     }
@@ -67,6 +70,7 @@ class JsonTest {
         assertThat(refusal("{\"a\":1}\n\n{\"a\":x}\n{\"a\":3}\n")).contains("BadData", "f.json, line 3", "not JSON");
         assertThat(refusal("{\"a\":1}\n{\"a\":2} {\"a\":3}\n")).contains("line 2", "one object a line");
         assertThat(refusal("[{\"a\":1},\n{\"a\":2},")).contains("line 2", "not JSON");
+        assertThat(refusal("[{\"a\":1},\n{\"a\":2},]")).contains("line 2", "not JSON");
         assertThat(refusal("[{\"a\":1},\n\n7]")).contains("line 3", "7 is not an object");
         assertThat(refusal("{\"a\":1}\nnull\n")).contains("line 2", "not an object");
         assertThat(refusal("{\"a\":1}\n{\"a\":1,\"a\":2}")).contains("line 2", "'a' twice");

@@ -2,16 +2,24 @@ package dev.dataflow.runner.source;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.dataflow.model.failure.FailureCode;
+import dev.dataflow.runner.duckdb.QueryException;
 import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.source.file.InputFile;
 import dev.dataflow.runner.source.file.Slice;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SharesTest {
     @RegisterExtension
@@ -126,6 +134,19 @@ class SharesTest {
                 Stream.concat(IntStream.range(5, 20005).mapToObj(value -> value + "|1"), Stream.of("7|2"))
                         .toList());
         assertThat(volume.rows(source, List.of(), new Share(0, 2)).size()).isBetween(8000, 14_000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"f.csv", "f.txt"})
+    void aFileThatIsOutOfReachForAMomentIsNoBadData(String name) throws IOException {
+        Source source = volume.with(name, "a\nx\n").pin(name);
+        Source.Scan scan = source.scan(volume.database(), source.columns(), new Share(0, 1));
+        Path away = Files.move(volume.path(name), volume.path("away"));
+        QueryException error = catchThrowableOfType(
+                QueryException.class, () -> volume.database().strings(scan.query()));
+        Files.move(away, volume.path(name));
+
+        assertThat(scan.explain(error).orElseThrow().code()).isEqualTo(FailureCode.STORAGE_ERROR);
     }
 
     @Test

@@ -14,7 +14,7 @@ public enum Compression {
 
     private static final int BUFFER_BYTES = 1 << 16;
 
-    static Compression of(String name) {
+    public static Compression of(String name) {
         return switch (name.substring(Math.max(0, name.lastIndexOf('.'))).toLowerCase(Locale.ROOT)) {
             case ".gz", ".gzip" -> GZIP;
             case ".zst", ".zstd" -> ZSTD;
@@ -31,7 +31,7 @@ public enum Compression {
         return this == NONE ? name : name.substring(0, name.lastIndexOf('.'));
     }
 
-    InputStream expand(InputStream stored) throws IOException {
+    public InputStream expand(InputStream stored) throws IOException {
         try {
             return switch (this) {
                 case NONE -> stored;

@@ -2,6 +2,7 @@ package dev.dataflow.runner.source.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.Sql;
 import java.io.IOException;
@@ -12,8 +13,10 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import org.duckdb.DuckDBTableFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A folder's files, as one database reads them. DuckDB decodes few character sets, so it gets a UTF-8 copy of a file in
@@ -25,6 +28,13 @@ public final class Input {
     private final Database database;
     private final Folder folder;
     private final Map<String, Path> copies = new HashMap<>();
+
+    private volatile @Nullable IOException lastFailure;
+
+    /** A table function's access to files. */
+    public interface Access<T extends @Nullable Object> {
+        T run() throws IOException;
+    }
 
     public Input(Database database, Folder folder) {
         this.database = database;
@@ -61,15 +71,20 @@ public final class Input {
     }
 
     private Path copy(InputFile file) {
-        Path spill = Path.of(
-                database.strings("SELECT current_setting('temp_directory')").get(0));
         return folder.read(file, text -> {
-            Path copy = Files.createTempFile(Files.createDirectories(spill), "decoded-", "");
+            Path copy = temporaryFile(database);
             try (Writer out = Files.newBufferedWriter(copy, UTF_8)) {
                 text.transferTo(out);
             }
             return copy;
         });
+    }
+
+    /** A new file on local disk, which goes when the database closes, if not before. */
+    public static Path temporaryFile(Database database) throws IOException {
+        Path spill = Path.of(
+                database.strings("SELECT current_setting('temp_directory')").get(0));
+        return Files.createTempFile(Files.createDirectories(spill), "file-", "");
     }
 
     /** Registers a table function that reads some slices, and gives its call. */
@@ -79,6 +94,21 @@ public final class Input {
         String name = "dataflow_read_" + FUNCTIONS.incrementAndGet();
         database.register(name, function);
         return Sql.name(name) + "()";
+    }
+
+    /** Remembers how an access fails, since DuckDB reports whatever a table function throws as wrong data. */
+    public <T extends @Nullable Object> T watched(Access<T> access) throws IOException {
+        try {
+            return access.run();
+        } catch (IOException e) {
+            lastFailure = e;
+            throw e;
+        }
+    }
+
+    /** Why a query failed, if an access failed that succeeds when it is tried again. */
+    public Optional<DataflowException> passingFailure() {
+        return Optional.ofNullable(lastFailure).map(error -> Folder.unreadable(folder.shown(), error));
     }
 
     public InputStream openUtf8(InputFile file) throws IOException {

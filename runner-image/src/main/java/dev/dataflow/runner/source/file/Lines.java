@@ -8,6 +8,7 @@ import org.duckdb.DuckDBTableFunction;
 import org.duckdb.DuckDBTableFunctionBindInfo;
 import org.duckdb.DuckDBTableFunctionCallInfo;
 import org.duckdb.DuckDBTableFunctionInitInfo;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The lines of files or of byte ranges. DuckDB's own readers can neither start at an offset nor leave every character
@@ -48,7 +49,7 @@ public final class Lines implements DuckDBTableFunction<List<Slice>, Blocks, Voi
 
     @Override
     public long apply(DuckDBTableFunctionCallInfo call, DuckDBDataChunkWriter output) throws IOException {
-        Blocks.Block block = call.<Blocks>getInitData().next();
+        Blocks.Block block = input.<Blocks.@Nullable Block>watched(call.<Blocks>getInitData()::next);
         if (block == null) {
             return 0;
         }

@@ -14,6 +14,10 @@ import java.util.stream.Stream;
 record CsvOptions(Read read) {
     private static final List<String> USUAL_DELIMITERS = List.of(",", ";", "\t", "|");
 
+    /** Those that a column has only if some value has a fraction. */
+    static final List<Spelling> RARE_SPELLINGS =
+            List.of(Spelling.numbers(",", " "), Spelling.numbers(".", " "), Spelling.numbers(".", "'"));
+
     boolean header() {
         return requireNonNullElse(read.header(), true);
     }
@@ -59,6 +63,12 @@ record CsvOptions(Read read) {
         List<Spelling> numbers = setsSeparators()
                 ? List.of(Spelling.numbers(chosen.decimal(), chosen.thousands()))
                 : List.of(Spelling.STANDARD, Spelling.numbers(".", ","), Spelling.numbers(",", "."));
-        return Candidates.spelled(numbers, chosen.dateFormats());
+        List<Spelling> withFractions = read.thousandsSeparator() != null
+                ? List.of()
+                : RARE_SPELLINGS.stream()
+                        .filter(spelling ->
+                                !setsSeparators() || spelling.decimal().equals(chosen.decimal()))
+                        .toList();
+        return Candidates.spelled(numbers, withFractions, chosen.dateFormats());
     }
 }

@@ -27,7 +27,7 @@ final class CsvSample {
     /** Empty lines do not count, or a file that starts with many would pass for an empty one. */
     CsvSample(Input input, InputFile file, int lines) {
         ByteArrayOutputStream read = new ByteArrayOutputStream();
-        try (RowReader reader = new RowReader(input.openUtf8(file), 0, Syntax.CSV_LINES)) {
+        try (RowReader reader = new RowReader(input.openUtf8(file), 0, Syntax.ANY_LINES)) {
             int count = 0;
             for (Row line; count < lines && (line = reader.next()) != null; ) {
                 if (line.flaw() == Row.Flaw.TOO_LONG) {

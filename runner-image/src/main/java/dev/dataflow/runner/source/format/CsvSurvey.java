@@ -66,7 +66,10 @@ final class CsvSurvey {
         long linesAbove =
                 options.header() ? table.top().lastLine() : table.top().line() - 1;
         if (Boolean.TRUE.equals(read.unitsRow())) {
-            linesAbove = table.body().stream().findFirst().map(Row::lastLine).orElse(linesAbove);
+            for (Row units : table.body().stream().limit(1).toList()) {
+                requireSound(file, units);
+                linesAbove = units.lastLine();
+            }
         } else if (read.unitsRow() == null && options.header() && !isPart) {
             refuseUnits(file, table, names);
         }
@@ -102,10 +105,7 @@ final class CsvSurvey {
 
     private List<String> header(InputFile file, Table table) {
         Row top = table.top();
-        String flaw = Cells.flaw(top, input.folder());
-        if (flaw != null) {
-            throw refused(file, top, flaw);
-        }
+        requireSound(file, top);
         List<String> names = IntStream.range(0, table.width())
                 .mapToObj(index -> top.cell(index).isBlank()
                         ? UNNAMED + index
@@ -119,6 +119,13 @@ final class CsvSurvey {
                             + "', which looks like data; set header to false, or to true if it is a name");
         }
         return names;
+    }
+
+    private void requireSound(InputFile file, Row row) {
+        String flaw = Cells.flaw(row, input.folder());
+        if (flaw != null) {
+            throw refused(file, row, flaw);
+        }
     }
 
     private DataflowException refused(InputFile file, Row row, String why) {

@@ -3,6 +3,8 @@ package dev.dataflow.runner.source.format;
 import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.source.file.Input;
 import dev.dataflow.runner.source.file.InputFile;
+import dev.dataflow.runner.source.type.Candidate;
+import dev.dataflow.runner.source.type.Candidates;
 import dev.dataflow.runner.source.type.Conversion;
 import dev.dataflow.runner.source.type.Field;
 import dev.dataflow.runner.source.type.Inference;
@@ -15,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Types the columns of CSV files, and refuses to choose where their spelling has two meanings. */
 final class CsvTypes {
@@ -44,11 +47,7 @@ final class CsvTypes {
         if (open.isEmpty()) {
             return List.copyOf(fields.values());
         }
-        List<Verdict> verdicts = rows.over(
-                files,
-                run -> rows.stored(run, open),
-                query -> Inference.infer(
-                        rows.input().database(), query, Collections.nCopies(open.size(), options.candidates())));
+        List<Verdict> verdicts = withGroupedWholes(files, open, infer(files, open, options.candidates()));
         boolean allowsDecimalComma = layouts.stream()
                 .anyMatch(layout -> !layout.grid().syntax().delimiter().startsWith(","));
         boolean suggestsDecimalComma = layouts.stream()
@@ -57,14 +56,41 @@ final class CsvTypes {
         for (int index = 0; index < open.size(); index++) {
             String name = open.get(index).name();
             Verdict verdict = verdicts.get(index);
-            // Between commas, "1,5" is as likely a list as a number.
-            if (options.setsSeparators() || allowsDecimalComma || !hasDecimalComma(verdict.best())) {
+            // Between commas, "1,5" is as likely a list as a number, though "1 234,5" is not.
+            if (options.setsSeparators()
+                    || allowsDecimalComma
+                    || verdict.best().spelling().thousands().equals(" ")
+                    || !hasDecimalComma(verdict.best())) {
                 doubt(verdict, suggestsDecimalComma)
                         .ifPresent(other -> refuseIfDifferent(files, name, verdict.best(), other));
                 fields.put(name, verdict.best().field(name));
             }
         }
         return List.copyOf(fields.values());
+    }
+
+    private List<Verdict> infer(List<InputFile> files, List<Field> open, List<Candidate> candidates) {
+        return rows.over(
+                files,
+                run -> rows.stored(run, open),
+                query -> Inference.infer(rows.input().database(), query, Collections.nCopies(open.size(), candidates)));
+    }
+
+    /** Beside a column of 1 234,5, one of 1 200 is no longer plainly text. */
+    private List<Verdict> withGroupedWholes(List<InputFile> files, List<Field> open, List<Verdict> verdicts) {
+        List<Candidate> wholes = verdicts.stream()
+                .map(verdict -> verdict.best().spelling())
+                .filter(CsvOptions.RARE_SPELLINGS::contains)
+                .distinct()
+                .flatMap(spelling -> Candidates.wholes(spelling).stream())
+                .toList();
+        if (wholes.isEmpty() || options.read().thousandsSeparator() != null) {
+            return verdicts;
+        }
+        List<Verdict> grouped = infer(files, open, wholes);
+        return IntStream.range(0, open.size())
+                .mapToObj(index -> (verdicts.get(index).best().equals(Reading.TEXT) ? grouped : verdicts).get(index))
+                .toList();
     }
 
     private Field field(String name) {
@@ -81,7 +107,7 @@ final class CsvTypes {
             return rival.filter(other -> suggestsDecimalComma);
         }
         // With no fraction to show that it is a number, 192.168.100.200 is not one for certain.
-        boolean isGroupedWhole = !options.setsSeparators()
+        boolean isGroupedWhole = options.read().thousandsSeparator() == null
                 && !best.spelling().thousands().isEmpty()
                 && best.type().type().matches("BIGINT|DECIMAL\\(\\d+,0\\)");
         return isGroupedWhole ? rival.or(() -> Optional.of(Reading.TEXT)) : rival;

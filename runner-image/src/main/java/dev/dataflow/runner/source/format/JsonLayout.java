@@ -12,10 +12,10 @@ import dev.dataflow.runner.source.file.Blocks;
 import dev.dataflow.runner.source.file.Folder;
 import dev.dataflow.runner.source.file.Input;
 import dev.dataflow.runner.source.file.InputFile;
-import dev.dataflow.runner.source.file.Lines;
 import dev.dataflow.runner.source.file.Slice;
 import dev.dataflow.runner.source.row.Cells;
 import dev.dataflow.runner.source.row.Grid;
+import dev.dataflow.runner.source.row.Syntax;
 import dev.dataflow.runner.source.type.Field;
 import dev.dataflow.runner.source.type.Shape;
 import java.util.ArrayList;
@@ -41,8 +41,8 @@ public record JsonLayout(boolean array, boolean lines, boolean longNumbers, Map<
 
     /** A line without the white space before its value. */
     static String trimmed(String line) {
-        return "CASE WHEN starts_with(" + line + ", '{') THEN " + line + " ELSE ltrim(" + line + ", "
-                + Sql.text(" \t\r\f\u000b") + ") END";
+        return "CASE WHEN starts_with(" + line + ", '{') THEN " + line + " ELSE ltrim(" + line + ", " + Sql.text(" \t")
+                + ") END";
     }
 
     @Override
@@ -54,8 +54,8 @@ public record JsonLayout(boolean array, boolean lines, boolean longNumbers, Map<
     String objects(Input input, List<Slice> run) {
         boolean areSmall = run.stream().mapToLong(Slice::bytes).sum() / run.size() < SMALL_FILE_BYTES;
         if (!run.get(0).isWhole() || (lines && areSmall)) {
-            return "SELECT file_index, " + trimmed("line") + " AS json FROM " + Lines.of(input, run)
-                    + " WHERE json <> ''";
+            return "SELECT file_index, " + trimmed(Cells.column(0)) + " AS json FROM "
+                    + new Cells(input, run, grid(), List.of(0), Cells.Faults.FAIL).relation();
         }
         return "SELECT file_index, json FROM read_json_objects(" + input.arguments(run) + ", format = "
                 + Sql.text(array ? "array" : "auto") + ", maximum_object_size = " + Blocks.MAX_LINE_BYTES + ")";
@@ -63,7 +63,7 @@ public record JsonLayout(boolean array, boolean lines, boolean longNumbers, Map<
 
     @Override
     public Grid grid() {
-        return new Grid.OfLines(true);
+        return new Grid.OfLines(Syntax.ANY_LINES, true);
     }
 
     @Override
@@ -160,6 +160,9 @@ public record JsonLayout(boolean array, boolean lines, boolean longNumbers, Map<
     public DataflowException blame(Input input, InputFile file, QueryException error) {
         Folder folder = input.folder();
         JsonPlaces.requireWellFormed(folder, file, array);
+        if (array) {
+            JsonPlaces.requireNoTrailingComma(folder, file);
+        }
         String reason = error.failure().detail().replaceFirst("^Malformed JSON in file .*?\", ", "");
         String tooLong = "an object is longer than " + (Blocks.MAX_LINE_BYTES >> 20) + " MiB";
         return firstFaultyLine(input, file)

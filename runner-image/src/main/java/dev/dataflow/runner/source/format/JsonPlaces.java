@@ -35,6 +35,16 @@ final class JsonPlaces {
         lineOf(folder, file, array, Long.MAX_VALUE);
     }
 
+    /** DuckDB takes one inside a row, but not after an array's last row. */
+    static void requireNoTrailingComma(Folder folder, InputFile file) {
+        lineOf(
+                PARSERS.rebuild().disable(JsonReadFeature.ALLOW_TRAILING_COMMA).build(),
+                folder,
+                file,
+                true,
+                Long.MAX_VALUE);
+    }
+
     /** Whether the first line is one whole object. DuckDB then holds every line of the file to the same. */
     static boolean startsWithWholeLine(Folder folder, InputFile file) {
         return folder.skim(file, text -> {
@@ -98,9 +108,13 @@ final class JsonPlaces {
 
     /** The line on which a row, counted from 1, starts. Fails on wrong syntax before it. */
     static long lineOf(Folder folder, InputFile file, boolean array, long row) {
+        return lineOf(PARSERS, folder, file, array, row);
+    }
+
+    private static long lineOf(JsonFactory parsers, Folder folder, InputFile file, boolean array, long row) {
         return folder.read(file, text -> {
             long line = 1;
-            try (JsonParser parser = PARSERS.createParser(text)) {
+            try (JsonParser parser = parsers.createParser(text)) {
                 JsonToken token = array && parser.nextToken() == null ? null : parser.nextToken();
                 for (long seen = 1; token != null && token != JsonToken.END_ARRAY; seen++) {
                     line = parser.currentTokenLocation().getLineNr();

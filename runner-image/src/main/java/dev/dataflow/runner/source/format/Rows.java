@@ -104,6 +104,7 @@ public record Rows(
         } catch (QueryException error) {
             throw fault(whole(files), query, error)
                     .<RuntimeException>map(this::blame)
+                    .or(input::passingFailure)
                     .orElse(error);
         }
     }

@@ -9,6 +9,7 @@ import dev.dataflow.runner.source.file.Lines;
 import dev.dataflow.runner.source.file.Slice;
 import dev.dataflow.runner.source.row.Cells;
 import dev.dataflow.runner.source.row.Grid;
+import dev.dataflow.runner.source.row.Syntax;
 import dev.dataflow.runner.source.type.Field;
 import dev.dataflow.runner.source.type.Shape;
 import java.util.Collections;
@@ -39,7 +40,7 @@ public record TextLayout() implements RowLayout {
 
     @Override
     public Grid grid() {
-        return new Grid.OfLines(false);
+        return new Grid.OfLines(Syntax.LINES, false);
     }
 
     @Override

@@ -131,7 +131,7 @@ public final class Cells implements DuckDBTableFunction<List<Slice>, Cursor, Voi
 
     @Override
     public long apply(DuckDBTableFunctionCallInfo call, DuckDBDataChunkWriter output) throws IOException {
-        List<Entry> batch = call.<Cursor>getInitData().next((int) output.capacity());
+        List<Entry> batch = input.watched(() -> call.<Cursor>getInitData().next((int) output.capacity()));
         int count = batch.size();
         byte[] @Nullable [] found = new byte[count][];
         byte[] @Nullable [] texts = new byte[count][];

@@ -25,11 +25,7 @@ public interface Grid {
     byte @Nullable [] value(Row row, int column);
 
     /** Each line is one value. */
-    record OfLines(boolean skipsBlankLines) implements Grid {
-        @Override
-        public Syntax syntax() {
-            return Syntax.LINES;
-        }
+    record OfLines(Syntax syntax, boolean skipsBlankLines) implements Grid {
 
         @Override
         public int width() {

@@ -17,7 +17,7 @@ record RowStarts(Input input, InputFile file, Syntax syntax) {
     /** A start at or after an offset above 0, or the file's end. In a sound file, a later offset gives none earlier. */
     long from(long offset) throws IOException {
         long line;
-        try (RowReader lines = open(offset - 1, syntax.delimiter().isEmpty() ? Syntax.LINES : Syntax.CSV_LINES)) {
+        try (RowReader lines = open(offset - 1, syntax.delimiter().isEmpty() ? Syntax.LINES : Syntax.ANY_LINES)) {
             lines.next();
             line = lines.offset();
         }

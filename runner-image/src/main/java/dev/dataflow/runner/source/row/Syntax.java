@@ -9,6 +9,6 @@ package dev.dataflow.runner.source.row;
 public record Syntax(String delimiter, String quote) {
     public static final Syntax LINES = new Syntax("", "");
 
-    /** The lines of a CSV file, whatever quotes they are in. */
-    public static final Syntax CSV_LINES = new Syntax("\n", "");
+    /** Lines that may also end with a lone CR. */
+    public static final Syntax ANY_LINES = new Syntax("\n", "");
 }

@@ -39,8 +39,11 @@ public final class Candidates {
      * What people and spreadsheets write.
      *
      * @param dateFormats the user's own; with none, the common ones
+     * @param withFractions further spellings, which count only where some value has a fraction: 123 456 789 is as
+     *     likely a phone's number
      */
-    public static List<Candidate> spelled(List<Spelling> numbers, List<String> dateFormats) {
+    public static List<Candidate> spelled(
+            List<Spelling> numbers, List<Spelling> withFractions, List<String> dateFormats) {
         List<Candidate> all = new ArrayList<>();
         for (String format : dateFormats) {
             String type = format.matches("(?s).*%[zZ].*")
@@ -51,6 +54,14 @@ public final class Candidates {
             all.add(formatted(type, ".*\\d.*", format));
         }
         all.addAll(standard(numbers));
+        for (Spelling spelling : withFractions) {
+            numbers(spelling, false).stream()
+                    .filter(candidate -> candidate.kind() == Kind.FRACTION)
+                    .map(candidate -> candidate.withType(
+                            text -> "CASE WHEN bool_or(contains(" + text + ", " + Sql.text(spelling.decimal())
+                                    + ")) THEN " + candidate.type().apply(text) + " END"))
+                    .forEach(all::add);
+        }
         if (dateFormats.isEmpty()) {
             commonDates(all, "\\d{4}/\\d\\d?/\\d\\d?", "%Y/%m/%d");
             commonDates(all, "\\d\\d?\\.\\d\\d?\\.\\d{4}", "%d.%m.%Y");
@@ -61,6 +72,12 @@ public final class Candidates {
             commonDates(all, "[A-Za-z]{3,9} \\d\\d?, \\d{4}", "%b %d, %Y", "%B %d, %Y");
         }
         return all;
+    }
+
+    public static List<Candidate> wholes(Spelling spelling) {
+        return numbers(spelling, false).stream()
+                .filter(candidate -> candidate.kind() == Kind.WHOLE)
+                .toList();
     }
 
     private static List<Candidate> standard(List<Spelling> numbers) {

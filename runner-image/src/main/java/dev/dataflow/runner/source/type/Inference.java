@@ -1,10 +1,16 @@
 package dev.dataflow.runner.source.type;
 
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
+
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.Sql;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +21,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Inference {
     private static final int FIRST_ROWS = 200;
+    private static final int UNSTACKED_COLUMNS = 64;
+
+    /** Of the first rows of a wide table, so many values are enough. */
+    private static final int FIRST_VALUES = 50_000;
 
     /** Longer than any number or date; it keeps large values out of the heap. */
     private static final int VALUE_LENGTH = 400;
@@ -48,18 +58,51 @@ public final class Inference {
         if (!first.isEmpty()) {
             List<String> values =
                     first.stream().map(trial -> shortened(trial.column)).toList();
-            for (List<@Nullable String> row : rows(database, values, relation + " LIMIT " + FIRST_ROWS)) {
+            for (List<@Nullable String> row : rows(
+                    database, values, relation + " LIMIT " + Math.min(FIRST_ROWS, FIRST_VALUES / first.size() + 1))) {
                 IntStream.range(0, row.size()).forEach(index -> first.get(index).see(row.get(index)));
             }
         }
         for (List<Trial> open = open(trials); !open.isEmpty(); open = open(trials)) {
-            List<String> aggregates =
-                    open.stream().flatMap(trial -> trial.aggregates().stream()).toList();
-            Iterator<@Nullable String> results =
-                    rows(database, aggregates, relation).get(0).iterator();
-            open.forEach(trial -> trial.judge(results));
+            judge(database, relation, open);
         }
         return trials.stream().map(trial -> trial.verdict).toList();
+    }
+
+    /**
+     * Puts columns on trial in one pass. DuckDB takes milliseconds to prepare each aggregate, so of many columns, those
+     * with the same trial are stacked into one, and grouped by their position in the stack.
+     */
+    private static void judge(Database database, String relation, List<Trial> open) {
+        boolean isWide = open.size() > UNSTACKED_COLUMNS;
+        Collection<List<Trial>> stacks = open.stream()
+                .collect(
+                        groupingBy(trial -> trial.aggregates(isWide ? "" : trial.column), LinkedHashMap::new, toList()))
+                .values();
+        int height = stacks.stream().mapToInt(List::size).max().orElseThrow();
+        List<String> items = new ArrayList<>(List.of("unnest(range(" + height + ")) AS position"));
+        List<String> aggregates = new ArrayList<>();
+        for (List<Trial> stack : stacks) {
+            Trial first = stack.get(0);
+            items.add(stack.stream()
+                    .map(trial -> trial.column)
+                    .collect(joining(", ", "unnest([", "]) AS " + first.column)));
+            aggregates.addAll(first.aggregates(first.column));
+        }
+        List<List<@Nullable String>> rows = rows(
+                database,
+                aggregates,
+                isWide ? "(" + Sql.select(items, relation) + ") GROUP BY position ORDER BY position" : relation);
+        int offset = 0;
+        for (List<Trial> stack : stacks) {
+            int width = stack.get(0).aggregates("").size();
+            for (int position = 0; position < stack.size(); position++) {
+                List<@Nullable String> results =
+                        rows.isEmpty() ? Collections.nCopies(aggregates.size(), null) : rows.get(position);
+                stack.get(position).judge(results.listIterator(offset));
+            }
+            offset += width;
+        }
     }
 
     private static List<Trial> open(List<Trial> trials) {
@@ -107,15 +150,15 @@ public final class Inference {
         }
 
         /** For each candidate on trial, a value that refutes it and the type; before any value is known, a value. */
-        List<String> aggregates() {
+        List<String> aggregates(String values) {
             if (!hasValue) {
-                return List.of(shortened("min(" + column + ")"));
+                return List.of(shortened("min(" + values + ")"));
             }
             List<String> aggregates = new ArrayList<>();
             for (Candidate candidate : onTrial()) {
                 aggregates.add(
-                        shortened("min(CASE WHEN " + candidate.fits(column) + " THEN NULL ELSE " + column + " END)"));
-                aggregates.add(candidate.type().apply(column));
+                        shortened("min(CASE WHEN " + candidate.fits(values) + " THEN NULL ELSE " + values + " END)"));
+                aggregates.add(candidate.type().apply(values));
             }
             return aggregates;
         }

@@ -6,11 +6,13 @@ import java.util.List;
 /**
  * How the numbers and dates of a column are written.
  *
- * @param thousands empty if digits are not grouped
+ * @param thousands empty if digits are not grouped; a space stands for the unbreakable ones too
  * @param dateFormats for {@code strptime}; none for ISO 8601
  */
 public record Spelling(String decimal, String thousands, List<String> dateFormats) {
     public static final Spelling STANDARD = new Spelling(".", "", List.of());
+
+    private static final String SPACES = " \u00a0\u202f";
 
     public static Spelling numbers(String decimal, String thousands) {
         return new Spelling(decimal, thousands, List.of());
@@ -30,7 +32,7 @@ public record Spelling(String decimal, String thousands, List<String> dateFormat
     }
 
     String groupedPattern() {
-        return "[1-9]\\d{0,2}(?:" + literal(thousands) + "\\d{3})+";
+        return "[1-9]\\d{0,2}(?:" + (thousands.equals(" ") ? "[" + SPACES + "]" : literal(thousands)) + "\\d{3})+";
     }
 
     String fractionPattern() {
@@ -39,7 +41,11 @@ public record Spelling(String decimal, String thousands, List<String> dateFormat
 
     /** A number's text with a point and no groups. */
     String standardNumber(String text) {
-        String ungrouped = thousands.isEmpty() ? text : "replace(" + text + ", " + Sql.text(thousands) + ", '')";
+        String ungrouped = text;
+        for (int separator :
+                (thousands.equals(" ") ? SPACES : thousands).codePoints().toArray()) {
+            ungrouped = "replace(" + ungrouped + ", " + Sql.text(Character.toString(separator)) + ", '')";
+        }
         return decimal.equals(".") ? ungrouped : "replace(" + ungrouped + ", " + Sql.text(decimal) + ", '.')";
     }
 
