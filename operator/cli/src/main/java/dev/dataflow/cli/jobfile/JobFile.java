@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -60,7 +61,8 @@ public final class JobFile {
         }
         Node job = jobs.get(0);
         if (!KIND.equals(scalar(job, "kind")) || !API_VERSION.equals(scalar(job, "apiVersion"))) {
-            throw invalid(file + " must have apiVersion: " + API_VERSION + " and kind: " + KIND);
+            throw invalid(file + ", line " + (job.getStartMark().getLine() + 1)
+                    + ": the resource must have apiVersion: " + API_VERSION + " and kind: " + KIND);
         }
         return (ObjectNode) new Fields(file).read(job, Resource.class).get("spec");
     }
@@ -94,13 +96,23 @@ public final class JobFile {
             }
             return documents;
         } catch (MarkedYAMLException e) {
-            throw invalid(file + ", line " + (e.getProblemMark().getLine() + 1) + ": " + e.getProblem()
-                    + "; put text that starts with * or a quote, or that holds \": \", in quotes");
+            throw invalid(
+                    file + ", line " + (e.getProblemMark().getLine() + 1) + ": " + e.getProblem() + "; " + remedy(e));
         } catch (YAMLException e) {
             throw invalid(file + " cannot be read as YAML in UTF-8: " + e.getMessage());
         } catch (IOException e) {
             throw invalid(file + (e instanceof NoSuchFileException ? " does not exist" : " cannot be read: " + e));
         }
+    }
+
+    private static String remedy(MarkedYAMLException error) {
+        if (error.getProblem().contains("(TAB)")) {
+            return "indent with spaces";
+        }
+        // The parser stops at the line after a key that has no true space behind its colon.
+        return Arrays.stream(error.getProblemMark().getBuffer()).anyMatch(letter -> letter == '\u00a0')
+                ? "the file holds no-break spaces, as text copied from a web page does; replace them with spaces"
+                : "put text that starts with * or a quote, or that holds \": \", in quotes";
     }
 
     static DataflowException invalid(String message) {
