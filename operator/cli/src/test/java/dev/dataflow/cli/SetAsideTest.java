@@ -104,11 +104,11 @@ class SetAsideTest {
             """)
     void aFolderThatIsNotItsOwnIsRefused(String path, String bad, String message) {
         cli.write("in/a.csv", "id,v\n1,2\n3\n");
-        cli.write("other/notes.txt", "mine");
+        cli.write("other/notes.csv", "a,b\n1,2\n");
         Cli.Outcome outcome = cli.call(
                 "run", "- read: {path: '%s', badRows: {path: %s, max: 9}}\n- write: {path: out}".formatted(path, bad));
 
         assertThat(outcome.err()).contains(message);
-        assertThat(cli.files()).containsExactly("in", "in/a.csv", "other", "other/notes.txt");
+        assertThat(cli.files()).containsExactly("in", "in/a.csv", "other", "other/notes.csv");
     }
 }

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -144,6 +145,27 @@ class WriteTest {
                 .lines();
         cli.call("run", write.formatted(0, "overwritePartitions")).lines();
         assertThat(cli.rows(count)).containsExactly("0,1", "1,1", "2,4");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            append              | id AS v             | id / 2 AS V             | the column v as BIGINT, but the new rows have it as DOUBLE
+            overwritePartitions | [{'a': id}] AS v    | [{'a': id::TEXT}] AS v  | no type is sure to hold both
+            append              | id::INT AS v        | id AS v, 1 AS more      |
+            append              | id AS v             | 'x' AS other            |
+            overwritePartitions | 'x'::ENUM('x') AS v | 'y'::ENUM('y') AS v     |
+            append              | id::HUGEINT AS v    | id AS v                 |
+            """, quoteCharacter = '`')
+    void filesAreAddedOnlyWhereTheFolderStaysOneTable(
+            String mode, String first, String second, @Nullable String refusal) {
+        String write = ROWS + "- map: >\n    %s, %d AS k\n- write: {path: out, partitionBy: k, mode: " + mode + "}";
+        cli.call("run", write.formatted(first, 1)).lines();
+
+        Cli.Outcome outcome = cli.call("run", write.formatted(second, 2));
+
+        assertThat(outcome.err()).contains(refusal == null ? "Succeeded" : refusal);
+        assertThat(cli.rows("- read: {path: out}\n- aggregate: count(*)\n- take: 1"))
+                .containsExactly(refusal == null ? "2000" : "1000");
     }
 
     @ParameterizedTest

@@ -14,6 +14,7 @@ import dev.dataflow.runner.duckdb.SqlTree;
 import dev.dataflow.runner.program.Body;
 import dev.dataflow.runner.program.Spread;
 import dev.dataflow.runner.sink.FileFormat;
+import dev.dataflow.runner.sink.HeldColumns;
 import dev.dataflow.runner.sink.SinkFiles;
 import dev.dataflow.runner.sink.SinkTarget;
 import dev.dataflow.runner.sink.TakenRows;
@@ -79,6 +80,14 @@ final class Sinks {
                     .forEach(key -> stored.add(SinkFiles.partitionColumn(key, values.get(keys.get(key)))));
             List<String> partitionBy =
                     keys.stream().map(key -> step.columns().get(key).name()).toList();
+            List<Column> typed = IntStream.range(0, values.size())
+                    .mapToObj(index -> new Column(
+                            requireNonNull(input.ids().get(index)),
+                            step.columns().get(index).type()))
+                    .toList();
+            new HeldColumns(target, database)
+                    .requireAgreement(
+                            Sql.select(stored.subList(0, others.size()), "(" + Sql.empty(typed) + ")"), partitionBy);
             Spread spread = flow.order().isEmpty() ? flow.spread() : Spread.inRanges(flow.order());
             operators.add(
                     flow,
@@ -94,6 +103,7 @@ final class Sinks {
         long max = requireNonNull(step.step().value(Read.class).badRows()).max();
         BadRowSource source = new BadRowSource(files);
         source.requireApartFrom(Path.of(target.folder()));
+        new HeldColumns(target, database).requireExactly(source.columns());
         String order = " ORDER BY file, line";
         // A task that has more than the most need not hand on the rest.
         int rows = operators.addLeaf(

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.dataflow.model.Digest;
 import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.spec.Format;
 import dev.dataflow.model.spec.Write;
 import dev.dataflow.runner.commit.Commits;
@@ -12,13 +13,16 @@ import dev.dataflow.runner.commit.Manifest;
 import dev.dataflow.runner.commit.ParquetFiles;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.Sql;
+import dev.dataflow.runner.source.file.Compression;
 import dev.dataflow.runner.volume.DataPaths;
 import dev.dataflow.runner.volume.Scratch;
 import dev.dataflow.runner.volume.Volume;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.net.URLDecoder;
 import java.nio.channels.FileChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
@@ -92,14 +96,13 @@ public record SinkFiles(SinkTarget target, Scratch scratch, Database database, V
             files.addAll(ParquetFiles.write(query, folder, options(query) + options, staging, database, volume));
         } else {
             long rows = copy(query, folder, options);
-            // DuckDB counts only all of their rows, so each is said to have one, and the first the rest.
-            List<Path> written = filesIn(folder, names.size()).toList();
-            for (Path file : written) {
+            for (Path file : filesIn(folder, names.size()).toList()) {
                 volume.sync(file);
-                files.add(new Manifest.DataFile(
-                        staging.relativize(file).toString(),
-                        files.isEmpty() ? rows - written.size() + 1 : 1,
-                        volume.size(file)));
+                files.add(new Manifest.DataFile(staging.relativize(file).toString(), rowsIn(file), volume.size(file)));
+            }
+            if (files.stream().mapToLong(Manifest.DataFile::rows).sum() != rows) {
+                throw new DataflowException(
+                        FailureCode.STORAGE_ERROR, "the files in " + folder + " lack rows that were written to them");
             }
         }
         database.execute("SET threads = " + threads);
@@ -107,6 +110,31 @@ public record SinkFiles(SinkTarget target, Scratch scratch, Database database, V
                 .map(file -> new Manifest.Staged(
                         file, published(folder.relativize(staging.resolve(file.path())), names, task)))
                 .toList();
+    }
+
+    /**
+     * Counts the rows that end in a file. DuckDB names a partition's files itself, so no channel can witness their
+     * close; but a failed write loses a row's end, unless it lies wholly inside a row of several pages.
+     */
+    private long rowsIn(Path file) {
+        boolean isCsv = target.format() == Format.CSV;
+        try (InputStream stream = Compression.of(target.extension()).expand(Files.newInputStream(file))) {
+            byte[] bytes = new byte[1 << 16];
+            boolean quoted = false;
+            long rows = isCsv ? -1 : 0;
+            for (int length = stream.read(bytes); length >= 0; length = stream.read(bytes)) {
+                for (int at = 0; at < length; at++) {
+                    if (bytes[at] == '"') {
+                        quoted = isCsv && !quoted;
+                    } else if (bytes[at] == '\n' && !quoted) {
+                        rows++;
+                    }
+                }
+            }
+            return rows;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private Stream<Path> filesIn(Path folder, int depth) {

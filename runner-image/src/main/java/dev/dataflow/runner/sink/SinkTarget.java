@@ -39,6 +39,11 @@ public record SinkTarget(String step, Write spec, String folder, String stagingR
         return requireNonNullElse(spec.mode(), Write.Mode.CREATE);
     }
 
+    /** Whether files that the folder holds may stay beside the new ones. */
+    boolean keepsFiles() {
+        return mode() == Write.Mode.APPEND || mode() == Write.Mode.OVERWRITE_PARTITIONS;
+    }
+
     /** Of the sink's files, with its dot. Parquet compresses inside the file. */
     String extension() {
         Write.Compression outside = format() == Format.PARQUET ? null : spec.compression();
@@ -49,7 +54,7 @@ public record SinkTarget(String step, Write spec, String folder, String stagingR
 
     /** Refuses to add to data that is laid out differently, since the two would not read as one table. */
     public void checkLayout(List<String> partitionBy, Volume volume) {
-        if (mode() != Write.Mode.APPEND && mode() != Write.Mode.OVERWRITE_PARTITIONS) {
+        if (!keepsFiles()) {
             return;
         }
         Path path = Path.of(folder);
