@@ -25,7 +25,7 @@ final class RandomSources {
                     "make_timestamp(v * 43200000000)::TIMESTAMP_S",
                     "make_timestamp_ns(v * 43200000000000)",
                     "to_timestamp(v * 86400)"),
-            List.of("['k', 'K'][id % 2 + 1] || v", "(['k', 'K'][id % 2 + 1] || v) COLLATE nocase"),
+            List.of("(['a', 'B', 'A', 'b'][id % 4 + 1] || v) COLLATE nocase", "lower(['a', 'b'][id % 2 + 1] || v)"),
             List.of("[v::INTEGER, NULL][:id % 3]", "[v, 1][:id % 3]", "[v * (1 - id % 2 * 2.0::DOUBLE)]"),
             List.of("{'a': v::INTEGER, 'b': ['x']}", "{'a': v, 'b': ['x', NULL][:id % 3]}"));
 

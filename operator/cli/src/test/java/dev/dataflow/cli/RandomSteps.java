@@ -139,6 +139,7 @@ record RandomSteps(Script script) {
                         "dense_rank() OVER (ORDER BY k DESC) AS n",
                         "count(*) OVER (PARTITION BY k, s) - count(*) OVER (PARTITION BY x) AS n",
                         "max(k) OVER (PARTITION BY p) AS k",
+                        "first_value(n ORDER BY k, n) OVER (PARTITION BY s) AS n",
                         "lag(k) OVER (PARTITION BY n % 3 ORDER BY " + TOTAL_ORDER + ") AS k",
                         "sum(x) OVER (PARTITION BY k ORDER BY n RANGE 3 PRECEDING) AS x"));
     }

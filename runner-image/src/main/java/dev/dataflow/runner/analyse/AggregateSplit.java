@@ -75,6 +75,7 @@ record AggregateSplit(String partial, String merge) {
         if (call.path("distinct").asBoolean()
                 || call.path("export_state").asBoolean()
                 || !call.at("/order_bys/orders").isEmpty()
+                || Collations.occurIn(call)
                 || arguments.size() > most) {
             return Optional.empty();
         }

@@ -65,14 +65,18 @@ record Export(List<Integer> outputs, String sql, @Nullable ObjectNode tree, Map<
         String sql = Sql.select(outputs.stream().map(index -> "#" + (index + 1)).toList(), "(" + step.sql() + ")")
                 + demand.where(step.columns(), trees);
         try {
-            ObjectNode tree = trees.parse(database.query("EXPLAIN (SQL) " + sql, row -> row.getString(2))
-                    .get(0));
+            ObjectNode tree = plan(sql, database);
             return new Export(outputs, sql, tree, scans(tree, database));
         } catch (QueryException | DataflowException notExported) {
             Map<String, Demand> reads = new LinkedHashMap<>();
             step.inputs().forEach(input -> reads.put(input, Demand.all(requireNonNull(steps.get(input)))));
             return new Export(outputs, sql, null, reads);
         }
+    }
+
+    static ObjectNode plan(String sql, Database database) {
+        return new SqlTree(database)
+                .parse(database.query("EXPLAIN (SQL) " + sql, row -> row.getString(2)).get(0));
     }
 
     /** An exported plan gives each scan's columns aliases, and names every column by its scan's alias and its own. */

@@ -2,14 +2,12 @@ package dev.dataflow.runner.analyse;
 
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dataflow.model.plan.Outline;
 import dev.dataflow.model.spec.Operation;
 import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.SortKey;
 import dev.dataflow.runner.duckdb.Sql;
-import dev.dataflow.runner.duckdb.SqlTree;
 import dev.dataflow.runner.program.Body;
 import dev.dataflow.runner.program.Spread;
 import dev.dataflow.runner.step.BoundStep;
@@ -25,12 +23,12 @@ import java.util.stream.IntStream;
 /** A step that is not spread: all its input is gathered, and one task runs its SQL as it stands. */
 final class OpaqueStep {
     private final Operators operators;
-    private final SqlTree trees;
+    private final Collations collations;
     private final Map<String, BoundStep> steps;
 
     OpaqueStep(Operators operators, Database database, Map<String, BoundStep> steps) {
         this.operators = operators;
-        this.trees = new SqlTree(database);
+        this.collations = new Collations(database);
         this.steps = steps;
     }
 
@@ -39,7 +37,7 @@ final class OpaqueStep {
         IntStream.range(0, Math.max(1, export.outputs().size()))
                 .forEach(index -> ids.put(index, operators.newColumn()));
         List<String> columns = List.copyOf(ids.values());
-        String result = "(" + sql(export) + ") AS result(" + Sql.names(columns) + ")";
+        String result = "(" + export.sql() + ") AS result(" + Sql.names(columns) + ")";
         List<String> names = List.copyOf(export.reads().keySet());
         List<PlanReader.Rows> rows = names.stream().map(inputs).toList();
         boolean ordered = step.operation() == Operation.SORT
@@ -52,9 +50,15 @@ final class OpaqueStep {
                 ordered ? ", " + Sql.as("row_number() OVER ()", order.get(0).column()) : "";
         Function<List<String>, String> sql = ports -> {
             StringJoiner with = new StringJoiner(", ", "WITH ", " ").setEmptyValue("");
-            for (int i = 0; i < names.size(); i++) {
-                String table = standIn(requireNonNull(steps.get(names.get(i))), rows.get(i), ports.get(i));
-                with.add(Sql.name(BoundStep.standIn(names.get(i))) + " AS (" + table + ")");
+            for (String input : step.inputs()) {
+                int port = names.indexOf(input);
+                // The optimiser has found that the result does not depend on an input that has no port.
+                with.add(port < 0
+                        ? standIn(input, Map.of(), "range(0)")
+                        : standIn(
+                                input,
+                                rows.get(port).ids(),
+                                "(SELECT * FROM " + ports.get(port) + SortKey.orderBy(rows.get(port).flow().order()) + ")"));
             }
             // In a subquery, since a task puts a WITH of its own before an operator's SQL.
             return "SELECT * FROM (" + with + "SELECT *" + numbering + " FROM " + result + ")";
@@ -68,30 +72,17 @@ final class OpaqueStep {
         return new PlanReader.Rows(Flow.of(id, columns, order, ""), ids);
     }
 
-    /** The exported plan if there is one, since that spells out collations, which an exchange does not carry. */
-    private String sql(Export export) {
-        if (export.tree() == null) {
-            return export.sql();
-        }
-        ObjectNode tree = export.tree().deepCopy();
-        for (ObjectNode node : SqlTree.objects(tree)) {
-            String table = node.path("table_name").asText();
-            if (BoundStep.stepOf(table).isPresent()) {
-                node.put("catalog_name", "").put("schema_name", "");
-                node.putObject("qualified_name").putArray("path").add(table);
-            }
-        }
-        return trees.printQuery(tree);
-    }
-
-    /** The input under its own names, with NULL for each column that is not read. */
-    private static String standIn(BoundStep step, PlanReader.Rows input, String from) {
+    /** An item of a WITH: an input under its own names and collations, with NULL for each column that is not read. */
+    private String standIn(String step, Map<Integer, String> ids, String from) {
+        Map<Integer, String> models = collations.models(Sql.name(BoundStep.standIn(step)));
         List<String> items = new ArrayList<>();
-        for (Column column : step.columns()) {
-            String id = input.ids().get(items.size());
-            items.add(Sql.as(id == null ? Sql.cast("NULL", column.type()) : Sql.name(id), column.name()));
+        for (Column column : requireNonNull(steps.get(step)).columns()) {
+            String id = ids.get(items.size());
+            String value = id == null ? Sql.cast("NULL", column.type()) : Sql.name(id);
+            String model = models.get(items.size());
+            items.add(Sql.as(model == null ? value : Collations.like(value, model), column.name()));
         }
-        return Sql.select(
-                items, "(SELECT * FROM " + from + SortKey.orderBy(input.flow().order()) + ")");
+        // EXCEPT and INTERSECT take a collation from their right side only if that is stored.
+        return Sql.name(BoundStep.standIn(step)) + (models.isEmpty() ? " AS (" : " AS MATERIALIZED (") + Sql.select(items, from) + ")";
     }
 }

@@ -25,7 +25,7 @@ import java.util.stream.Stream;
 
 /**
  * Reads an exported plan into primitives. Such a plan is regular SQL: each SELECT does one thing or a few, every
- * column is qualified, subqueries have become joins, and every cast and collation is explicit.
+ * column is qualified, subqueries have become joins, and every cast is explicit.
  */
 final class PlanReader {
     private final Operators operators;
@@ -62,12 +62,16 @@ final class PlanReader {
      *
      * @throws NotSpreadable if any part of it has an unknown shape
      */
-    Rows query(JsonNode node) {
+    Rows query(JsonNode plan) {
+        return read(new Collations(database).spelledOut(plan));
+    }
+
+    private Rows read(JsonNode node) {
         if (SqlTree.objects(node).stream().noneMatch(this::readsRows)) {
             return constant(node);
         }
         for (JsonNode common : node.at("/cte_map/map")) {
-            Rows rows = query(common.at("/value/query_node"));
+            Rows rows = read(common.at("/value/query_node"));
             commonTables.put(common.path("key").asText(), rows.with(operators.share(rows.flow())));
         }
         String type = node.path("type").asText();
@@ -75,7 +79,7 @@ final class PlanReader {
             return SetOperations.read(
                     node,
                     SqlTree.list(node.path("children")).stream()
-                            .map(this::query)
+                            .map(this::read)
                             .toList(),
                     operators);
         }
@@ -141,7 +145,7 @@ final class PlanReader {
         String name = table.path("table_name").asText();
         Rows rows = switch (table.path("type").asText()) {
             case "BASE_TABLE" -> BoundStep.stepOf(name).map(inputs).orElseGet(() -> commonTable(name));
-            case "SUBQUERY" -> query(table.at("/subquery/node"));
+            case "SUBQUERY" -> read(table.at("/subquery/node"));
             case "JOIN" -> null;
             default -> constant(SqlTree.selectAll(table));
         };

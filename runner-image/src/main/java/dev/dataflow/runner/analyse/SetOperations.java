@@ -49,8 +49,7 @@ final class SetOperations {
                             flows.get(0).probe()),
                     ids);
         }
-        if (!operation.matches("(INTERSECT|EXCEPT)( ALL)?")
-                || flows.stream().anyMatch(flow -> flow.probe().contains("COLLATE"))) {
+        if (!operation.matches("(INTERSECT|EXCEPT)( ALL)?")) {
             throw new NotSpreadable("its plan has a " + operation + " that is not hashed");
         }
         Function<List<String>, String> select = inputs ->
