@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dataflow.model.Json;
+import dev.dataflow.model.spec.Operation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,15 +13,18 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ExamplesTest {
     private static final Path EXAMPLES = Cli.ROOT.resolve("examples");
+    private static final Pattern STEP_EXAMPLE = Pattern.compile("(?s)```yaml\n(.*?)```\n\n```text\n(.*?)```");
 
     @TempDir
     Path data;
@@ -54,10 +58,37 @@ class ExamplesTest {
                 .isEqualTo(expected);
     }
 
-    private List<String> inTheShop(String example, String... flags) throws IOException {
+    private static Cli withTheShop(Path folder) throws IOException {
+        Cli cli = new Cli(folder);
         for (String name : List.of("shop/events.jsonl", "shop/shops.csv")) {
-            new Cli(data).write(name, Files.readString(EXAMPLES.resolve(name)));
+            cli.write(name, Files.readString(EXAMPLES.resolve(name)));
         }
+        return cli;
+    }
+
+    /** A page shows the taken rows, the error, or the files that were written. */
+    @ParameterizedTest
+    @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "READ")
+    void theExampleOnAStepsPageGivesWhatThePageShows(Operation operation) throws IOException {
+        String page = "steps/" + operation + ".md";
+        Matcher example = STEP_EXAMPLE.matcher(Files.readString(Cli.ROOT.resolve("docs/" + page)));
+        assertThat(example.find()).isTrue();
+        assertThat(example.group(1)).contains(operation + ": ");
+        assertThat(Cli.ROOT.resolve("docs/steps.md")).content().contains("(" + page + ")");
+        Cli cli = withTheShop(data);
+
+        Cli.Outcome outcome = cli.call("run", example.group(1));
+
+        Stream<String> errors = outcome.err().lines().filter(line -> line.startsWith("error: "));
+        Stream<String> files = cli.files().stream()
+                .filter(name -> name.startsWith("out/") && Files.isRegularFile(data.resolve(name)))
+                .map(name -> name.replaceFirst("part-[^.]*", "part-*"));
+        assertThat(Stream.concat(outcome.out().lines(), Stream.concat(errors, files)))
+                .containsExactlyElementsOf(example.group(2).lines().toList());
+    }
+
+    private List<String> inTheShop(String example, String... flags) throws IOException {
+        withTheShop(data);
         return call(
                         "run",
                         example,
