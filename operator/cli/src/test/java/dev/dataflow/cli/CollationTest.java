@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dataflow.model.Json;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -18,12 +19,26 @@ class CollationTest {
             - {name: b, map: "['A', 'b', 'z'][id + 1] AS t"}
             """;
 
+    @Test
+    void aSubqueryIsAnsweredForEverySpellingOfAValue(@TempDir Path folder) {
+        assertThat(new Cli(folder).rows("""
+                - generate: {rows: 1}
+                - {name: b, map: "'a' AS t, 5 AS m"}
+                - generate: {rows: 60}
+                - map: "['a', 'A', 'z'][id % 3 + 1] COLLATE nocase AS c, 1 AS one"
+                - sql: FROM input WHERE NOT EXISTS (FROM b WHERE t = c AND m > one)
+                - aggregate: count(*)
+                - take: 1
+                """)).containsExactly("20");
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
             SELECT lower(c) FROM (SELECT c FROM a INTERSECT FROM b)                    | a b
             FROM b EXCEPT SELECT c FROM a                                              | z
             SELECT (SELECT count(*) FROM b WHERE t = c) FROM a                         | 0 1 1 1
             SELECT (SELECT count(*) FROM b WHERE t = c COLLATE "binary") FROM a        | 0 0 0 1
+            SELECT id FROM a WHERE NOT EXISTS (FROM b WHERE t = c AND len(t) > len(c) - 1) | 3
             SELECT DISTINCT min(c) OVER () FROM a, b                                   | a
             SELECT DISTINCT last_value(id ORDER BY c) OVER () FROM a, b                | 3
             SELECT min(c, 1)[1] FROM a, b                                              | a

@@ -68,6 +68,7 @@ class EarlyStopTest {
     @CsvSource(delimiter = '|', textBlock = """
             take: 5                                             | 1
             limit: 5;write: {path: out}                         | 1
+            limit: 5;aggregate: count(*);take: 1                | 1
             take: 5;{from: map-2, take: 6}                      | 10000
             filter: id % 7 = 0;take: 5                          | 100
             sql: FROM input WHERE id > 7 LIMIT 5;take: 5        | 100

@@ -27,6 +27,10 @@ final class RandomPipeline {
             rows = script.below(5) < 2 ? pair(rows) : steps.after(rows);
         }
         written.add(script.oneIn(5) ? steps.sort(rows) : rows);
+        if (script.oneIn(6)) {
+            // A reader that needs no column.
+            written.set(0, script.select(written.get(0), "aggregate", "count(*) AS n, 0 AS k, 0 AS s, 0 AS x, 0 AS p"));
+        }
         if (script.oneIn(3)) {
             written.add(steps.after(script.pick(trunk)));
         }

@@ -56,6 +56,7 @@ class SqlTest {
             SELECT n, r FROM a JOIN range(3) AS v(r) ON r = k
             PIVOT a ON s IN ('x', 'Y') USING sum(n) GROUP BY k
             SELECT count(*) FROM a WHERE false
+            SELECT count(*) FROM (FROM a LIMIT 7), (FROM b OFFSET 20)
             SELECT k, s, sum(n), avg(n), count(*), grouping(s, k) FROM a GROUP BY ROLLUP (k, s)
             SELECT k + 1, s, max(n) FROM a GROUP BY CUBE (1, 2) HAVING grouping(s) = 1 OR min(n) > 3
             SELECT k, s FROM a GROUP BY GROUPING SETS (k, s)

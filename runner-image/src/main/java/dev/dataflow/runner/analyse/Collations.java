@@ -40,7 +40,8 @@ final class Collations {
     Map<Integer, String> models(String from) {
         Map<Integer, String> models = new TreeMap<>();
         try {
-            JsonNode items = Export.plan("SELECT * FROM " + from + " WHERE false", database).path("select_list");
+            JsonNode items = Export.plan("SELECT * FROM " + from + " WHERE false", database)
+                    .path("select_list");
             for (int position = 0; position < items.size(); position++) {
                 if (occurIn(items.get(position))) {
                     models.put(position, trees.print(items.get(position)));
@@ -62,13 +63,15 @@ final class Collations {
         List<ObjectNode> nodes = SqlTree.objects(plan);
         boolean unsafe = nodes.stream()
                 .anyMatch(node -> !node.at("/cte_map/map").isEmpty()
+                        // How the results of a correlated subquery are joined back to their rows.
+                        || node.path("type").asText().equals("COMPARE_NOT_DISTINCT_FROM")
                         || node.path("setop_type").asText().matches("INTERSECT|EXCEPT"));
         if ((!unsafe && nodes.stream().noneMatch(this::isCall))
                 || !(occurIn(plan) || nodes.stream().anyMatch(this::scansCollations))) {
             return plan;
         }
         if (unsafe) {
-            throw new NotSpreadable("it has a collation, and a subquery, an INTERSECT or an EXCEPT");
+            throw new NotSpreadable("it has a collation, and a subquery, IS NOT DISTINCT FROM, INTERSECT or EXCEPT");
         }
         nodes.stream().filter(node -> node.has("select_list")).forEach(this::spellOutArguments);
         return plan;
@@ -87,7 +90,8 @@ final class Collations {
         List<ObjectNode> columns = SqlTree.objects(select.path("select_list")).stream()
                 .filter(this::isCall)
                 .flatMap(call -> SqlTree.objects(call).stream())
-                .filter(node -> SqlTree.is(node, "COLUMN_REF") && Scope.path(node).size() > 1)
+                .filter(node ->
+                        SqlTree.is(node, "COLUMN_REF") && Scope.path(node).size() > 1)
                 .toList();
         if (columns.isEmpty()) {
             return;

@@ -76,7 +76,8 @@ record Export(List<Integer> outputs, String sql, @Nullable ObjectNode tree, Map<
 
     static ObjectNode plan(String sql, Database database) {
         return new SqlTree(database)
-                .parse(database.query("EXPLAIN (SQL) " + sql, row -> row.getString(2)).get(0));
+                .parse(database.query("EXPLAIN (SQL) " + sql, row -> row.getString(2))
+                        .get(0));
     }
 
     /** An exported plan gives each scan's columns aliases, and names every column by its scan's alias and its own. */

@@ -53,12 +53,15 @@ final class OpaqueStep {
             for (String input : step.inputs()) {
                 int port = names.indexOf(input);
                 // The optimiser has found that the result does not depend on an input that has no port.
-                with.add(port < 0
-                        ? standIn(input, Map.of(), "range(0)")
-                        : standIn(
-                                input,
-                                rows.get(port).ids(),
-                                "(SELECT * FROM " + ports.get(port) + SortKey.orderBy(rows.get(port).flow().order()) + ")"));
+                with.add(
+                        port < 0
+                                ? standIn(input, Map.of(), "range(0)")
+                                : standIn(
+                                        input,
+                                        rows.get(port).ids(),
+                                        "(SELECT * FROM " + ports.get(port)
+                                                + SortKey.orderBy(
+                                                        rows.get(port).flow().order()) + ")"));
             }
             // In a subquery, since a task puts a WITH of its own before an operator's SQL.
             return "SELECT * FROM (" + with + "SELECT *" + numbering + " FROM " + result + ")";
@@ -83,6 +86,7 @@ final class OpaqueStep {
             items.add(Sql.as(model == null ? value : Collations.like(value, model), column.name()));
         }
         // EXCEPT and INTERSECT take a collation from their right side only if that is stored.
-        return Sql.name(BoundStep.standIn(step)) + (models.isEmpty() ? " AS (" : " AS MATERIALIZED (") + Sql.select(items, from) + ")";
+        return Sql.name(BoundStep.standIn(step)) + (models.isEmpty() ? " AS (" : " AS MATERIALIZED (")
+                + Sql.select(items, from) + ")";
     }
 }

@@ -78,9 +78,7 @@ final class PlanReader {
         if (type.equals("SET_OPERATION_NODE") && node.path("modifiers").isEmpty()) {
             return SetOperations.read(
                     node,
-                    SqlTree.list(node.path("children")).stream()
-                            .map(this::read)
-                            .toList(),
+                    SqlTree.list(node.path("children")).stream().map(this::read).toList(),
                     operators);
         }
         if (!type.equals("SELECT_NODE")) {

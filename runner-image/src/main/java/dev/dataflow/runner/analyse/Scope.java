@@ -91,6 +91,9 @@ record Scope(Map<List<String>, String> ids) {
                 String id = ids.get(path);
                 if (id != null) {
                     node.putArray("column_names").add(id);
+                } else if (path.size() == 2 && path.get(1).equals("rowid")) {
+                    // A scan that needs no column gives this one in their place. No user's SQL can name it.
+                    node.removeAll().setAll(SqlTree.zero());
                 } else if (!hasLambda || path.size() > 1) {
                     throw new NotSpreadable(
                             "its plan names the column " + String.join(".", path) + " in an unknown way");

@@ -85,6 +85,14 @@ public final class SqlTree {
         return reference;
     }
 
+    /** The constant 0. */
+    public static ObjectNode zero() {
+        ObjectNode constant =
+                JsonNodeFactory.instance.objectNode().put("class", "CONSTANT").put("type", "VALUE_CONSTANT");
+        constant.putObject("literal").put("kind", "INTEGER").put("text", "0");
+        return constant;
+    }
+
     /** The node itself and every object under it, parents first. */
     public static List<ObjectNode> objects(JsonNode tree) {
         List<ObjectNode> found = new ArrayList<>();
