@@ -63,18 +63,24 @@ final class Collations {
         List<ObjectNode> nodes = SqlTree.objects(plan);
         boolean unsafe = nodes.stream()
                 .anyMatch(node -> !node.at("/cte_map/map").isEmpty()
-                        // How the results of a correlated subquery are joined back to their rows.
-                        || node.path("type").asText().equals("COMPARE_NOT_DISTINCT_FROM")
+                        || joinsLikeASubquery(node)
                         || node.path("setop_type").asText().matches("INTERSECT|EXCEPT"));
         if ((!unsafe && nodes.stream().noneMatch(this::isCall))
                 || !(occurIn(plan) || nodes.stream().anyMatch(this::scansCollations))) {
             return plan;
         }
         if (unsafe) {
-            throw new NotSpreadable("it has a collation, and a subquery, IS NOT DISTINCT FROM, INTERSECT or EXCEPT");
+            throw new NotSpreadable(
+                    "it has a collation, and a subquery, a join that matches NULLs, an INTERSECT or an EXCEPT");
         }
         nodes.stream().filter(node -> node.has("select_list")).forEach(this::spellOutArguments);
         return plan;
+    }
+
+    /** The results of a correlated subquery are joined back to their rows so that NULLs match. */
+    private static boolean joinsLikeASubquery(JsonNode node) {
+        return Condition.conjuncts(node.path("condition")).stream()
+                .anyMatch(part -> part.path("type").asText().equals("COMPARE_NOT_DISTINCT_FROM"));
     }
 
     private boolean isCall(JsonNode node) {
