@@ -34,7 +34,7 @@ final class RandomSources {
             "[[id % 2], [], NULL][:id % 4]",
             "MAP {'m': id % 3}",
             "[{'big': id::HUGEINT % 3 << 100, 'gap': to_microseconds(id % 2)}]",
-            "[id % 2, 7]::BIGINT[2]");
+            "[{'day': DATE '2024-01-01' + (id % 2)::INTEGER}, NULL]");
 
     /** The values of s, each with its folder. */
     private static final List<List<String>> TEXTS = List.of(
@@ -63,8 +63,8 @@ final class RandomSources {
         String columns = "id AS n, " + script.pick(keys).replaceAll("\\bv\\b", "(" + number + ")") + " AS k, "
                 + TEXTS.stream().map(text -> text.get(0)).toList()
                 + "[id % 5 + 1] AS s, if(id = 5, 'nan', nullif(id % 9 - 2, 4) / 4) AS x, " + payload + " AS p";
-        // Parquet would change the type of these payloads, and so set this source apart from the others.
-        if (script.oneIn(3) && !payload.matches(".*(HUGEINT|\\[2]).*")) {
+        // Parquet would change the type of that payload, and so set this source apart from the others.
+        if (script.oneIn(3) && !payload.contains("HUGEINT")) {
             return files("SELECT " + columns + " FROM " + range, rows >= TEXTS.size() && script.oneIn(2));
         }
         // So many rows before the filter that no join broadcasts them by choice.
