@@ -27,8 +27,11 @@ final class Collations {
         this.trees = new SqlTree(database);
     }
 
+    /** The collation C, which an export puts on plain text that it sorts, compares bytes as no collation does. */
     static boolean occurIn(JsonNode tree) {
-        return SqlTree.objects(tree).stream().anyMatch(node -> SqlTree.is(node, "COLLATE"));
+        return SqlTree.objects(tree).stream()
+                .anyMatch(node -> SqlTree.is(node, "COLLATE")
+                        && !node.path("collation").asText().equalsIgnoreCase("C"));
     }
 
     /** An expression in the type of a model. */
