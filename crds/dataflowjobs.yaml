@@ -50,6 +50,12 @@ spec:
           spec:
             description: "What the job computes, and how its pods are made."
             properties:
+              activeDeadlineSeconds:
+                description: "How long a run may take, counted from its start or its\
+                  \ last resumption. Unset: for ever."
+                maximum: 2.147483647E9
+                minimum: 1.0
+                type: "integer"
               chaining:
                 description: "Whether steps that need no exchange between them run\
                   \ in one task. Unset: true."
@@ -517,6 +523,11 @@ spec:
                     maximum: 100.0
                     minimum: 1.0
                     type: "integer"
+                  maxMemory:
+                    description: "A task that runs out of memory is tried again with\
+                      \ twice as much, up to this. Unset: 8 times its limit."
+                    pattern: "^[0-9]+(\\.[0-9]+)?([KMGTPE]i|[mkMGTPE])?$"
+                    x-kubernetes-int-or-string: true
                 type: "object"
               runner:
                 description: "Settings of the job's pods. Each field that is set replaces\
@@ -801,12 +812,35 @@ spec:
                     maxItems: 64
                     type: "array"
                 type: "object"
+              speculation:
+                description: "Whether a task that takes much longer than the others\
+                  \ of its stage gets a second attempt beside it. Unset: false."
+                type: "boolean"
+              startTimeoutSeconds:
+                description: "How long a pod may fail to start, for want of its image,\
+                  \ a Secret or a claim. Waiting for quota, a queue or a free node\
+                  \ does not count. Unset: 600."
+                maximum: 2.147483647E9
+                minimum: 1.0
+                type: "integer"
+              suspend:
+                description: "true ends the job's pods and starts no more, until it\
+                  \ is false again. Finished tasks are kept. Unset: false."
+                type: "boolean"
+              suspended:
+                type: "boolean"
               timeZone:
                 description: "The time zone of the job's SQL, such as Europe/Oslo.\
                   \ Unset: UTC."
                 maxLength: 63
                 minLength: 1
                 type: "string"
+              ttlSecondsAfterFinished:
+                description: "How long after it has succeeded or failed the job is\
+                  \ deleted. Its output stays. Unset: it is kept."
+                maximum: 2.147483647E9
+                minimum: 0.0
+                type: "integer"
               volume:
                 description: "The shared volume, which holds inputs, outputs and scratch\
                   \ files. Unset: the chart's claim."
@@ -834,12 +868,16 @@ spec:
               observedGeneration: -1
             description: "The state of the job's current run."
             properties:
+              badRows:
+                description: "How many unreadable rows were set aside, once the run\
+                  \ has succeeded. Unset: none."
+                type: "integer"
               completionTime:
                 description: "When the run succeeded or failed."
                 type: "string"
               conditions:
-                description: "Complete and Failed, as a Job has them; Ready, Reconciling\
-                  \ and Stalled, for Flux and Helm."
+                description: "Complete, Failed and Suspended, as a Job has them; Ready,\
+                  \ Reconciling and Stalled, for Flux and Helm."
                 items:
                   properties:
                     lastTransitionTime:
@@ -858,7 +896,8 @@ spec:
                       description: "True or False."
                       type: "string"
                     type:
-                      description: "Complete, Failed, Ready, Reconciling or Stalled."
+                      description: "Complete, Failed, Suspended, Ready, Reconciling\
+                        \ or Stalled."
                       type: "string"
                   type: "object"
                 type: "array"
@@ -877,13 +916,16 @@ spec:
                 description: "The generation of the spec that this status describes."
                 type: "integer"
               phase:
-                description: "Pending, Planning, Running, Succeeded or Failed."
+                description: "Pending, Planning, Running, Suspended, Succeeded or\
+                  \ Failed."
                 enum:
                 - "Failed"
                 - "Pending"
                 - "Planning"
+                - "Reused"
                 - "Running"
                 - "Succeeded"
+                - "Suspended"
                 type: "string"
               progress:
                 description: "The run in brief, for kubectl get."
@@ -953,13 +995,16 @@ spec:
                         \ dataflow.dev/stage."
                       type: "string"
                     phase:
-                      description: "Pending, Running, Succeeded or Failed."
+                      description: "Pending, Running, Suspended, Succeeded, Failed,\
+                        \ or Reused from an earlier run."
                       enum:
                       - "Failed"
                       - "Pending"
                       - "Planning"
+                      - "Reused"
                       - "Running"
                       - "Succeeded"
+                      - "Suspended"
                       type: "string"
                     rowsOut:
                       description: "Rows that its finished tasks wrote to exchanges\

@@ -6,12 +6,22 @@ imagePullPolicy: IfNotPresent
 # For the operator's pod. Runners pull with runner.imagePullSecrets, from each job's namespace.
 imagePullSecrets: []
 
+# The namespaces whose jobs are run. The operator then has rights in these only. Empty: all.
+namespaces: []
+
 operator:
+  # With 2, they elect a leader, and the other takes over within about 20 seconds of its loss.
+  replicas: 1
+  # The most calls to the API server, over all jobs. A task takes two, and its share of the ledger and the status.
+  apiCallsPerSecond: 200
   resources:
     requests: {cpu: 100m, memory: 512Mi}
     limits: {memory: 512Mi}
   nodeSelector: {}
-  tolerations: []
+  # Without these, an operator on a lost node would be replaced only after five minutes.
+  tolerations:
+    - {key: node.kubernetes.io/unreachable, operator: Exists, effect: NoExecute, tolerationSeconds: 5}
+    - {key: node.kubernetes.io/not-ready, operator: Exists, effect: NoExecute, tolerationSeconds: 5}
   affinity: {}
 
 volume:

@@ -5,8 +5,8 @@ metadata:
   namespace: {{ .Release.Namespace }}
   labels: {{- include "dataflow.labels" . | nindent 4 }}
 spec:
-  # One operator at a time. Tasks go on while it is away, and its ledgers let it carry on where it was.
-  replicas: 1
+  replicas: {{ .Values.operator.replicas }}
+  # Never two versions at once. Tasks go on while the operator is away, and its ledgers let it carry on where it was.
   strategy:
     type: Recreate
   selector:
@@ -20,6 +20,12 @@ spec:
       nodeSelector: {{ toJson .Values.operator.nodeSelector }}
       tolerations: {{ toJson .Values.operator.tolerations }}
       affinity: {{ toJson .Values.operator.affinity }}
+      topologySpreadConstraints:
+        - maxSkew: 1
+          topologyKey: kubernetes.io/hostname
+          whenUnsatisfiable: ScheduleAnyway
+          labelSelector:
+            matchLabels: {{- include "dataflow.selector" . | nindent 14 }}
       securityContext:
         runAsNonRoot: true
         seccompProfile:

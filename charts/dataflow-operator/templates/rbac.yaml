@@ -1,20 +1,8 @@
-apiVersion: v1
-kind: ServiceAccount
-metadata:
-  name: {{ include "dataflow.name" . }}
-  namespace: {{ .Release.Namespace }}
-  labels: {{- include "dataflow.labels" . | nindent 4 }}
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRole
-metadata:
-  name: {{ include "dataflow.name" . }}
-  labels: {{- include "dataflow.labels" . | nindent 4 }}
-rules:
-  # patch is for the finalizer.
+{{- define "dataflow.jobRules" }}
+  # patch is for the finalizer, and delete for ttlSecondsAfterFinished.
   - apiGroups: [dataflow.dev]
     resources: [dataflowjobs]
-    verbs: [get, list, watch, patch]
+    verbs: [get, list, watch, patch, delete]
   - apiGroups: [dataflow.dev]
     resources: [dataflowjobs/status]
     verbs: [patch]
@@ -25,31 +13,42 @@ rules:
   - apiGroups: [""]
     resources: [pods/log]
     verbs: [get]
-  # Each job's ledger, which is deleted with the job.
+  # Each job's ledger, which is deleted with the job, and the list of scratch folders that are still to be removed.
   - apiGroups: [""]
     resources: [configmaps]
     verbs: [get, create, update]
+  - apiGroups: [""]
+    resources: [configmaps]
+    resourceNames: [dataflow-leftovers]
+    verbs: [delete]
   # To learn whether a claim can be mounted on several nodes.
   - apiGroups: [""]
     resources: [persistentvolumeclaims]
     verbs: [get]
+  # list is to learn why a pod's volumes cannot be mounted.
   - apiGroups: [""]
     resources: [events]
-    verbs: [create]
----
-apiVersion: rbac.authorization.k8s.io/v1
-kind: ClusterRoleBinding
+    verbs: [create, list]
+{{- end }}
+
+{{- define "dataflow.leaseRules" }}
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, create, update, patch]
+{{- end }}
+apiVersion: v1
+kind: ServiceAccount
 metadata:
   name: {{ include "dataflow.name" . }}
+  namespace: {{ .Release.Namespace }}
   labels: {{- include "dataflow.labels" . | nindent 4 }}
-roleRef:
-  apiGroup: rbac.authorization.k8s.io
-  kind: ClusterRole
-  name: {{ include "dataflow.name" . }}
-subjects:
-  - kind: ServiceAccount
-    name: {{ include "dataflow.name" . }}
-    namespace: {{ .Release.Namespace }}
+{{- range .Values.namespaces | default (list "") }}
+{{ include "dataflow.grant" (list $ "" . (include "dataflow.jobRules" $)) }}
+{{- end }}
+{{- if gt (int .Values.operator.replicas) 1 }}
+{{ include "dataflow.grant" (list . "-leader" .Release.Namespace (include "dataflow.leaseRules" .)) }}
+{{- end }}
+{{- if not .Values.namespaces }}
 ---
 # Whoever may view or edit a namespace's pods may do the same with its jobs.
 apiVersion: rbac.authorization.k8s.io/v1
@@ -73,3 +72,4 @@ rules:
   - apiGroups: [dataflow.dev]
     resources: [dataflowjobs]
     verbs: [create, update, patch, delete, deletecollection]
+{{- end }}

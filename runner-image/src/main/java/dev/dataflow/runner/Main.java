@@ -9,6 +9,7 @@ import dev.dataflow.model.report.ReportWire;
 import dev.dataflow.runner.duckdb.Budget;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.task.Attempt;
+import dev.dataflow.runner.task.DuckDbEngine;
 import dev.dataflow.runner.task.Host;
 import dev.dataflow.runner.volume.Scratch;
 import dev.dataflow.runner.volume.Volume;
@@ -53,7 +54,8 @@ public final class Main {
         Budget budget = Budget.share(1);
         Runnable onFirstQuery = () ->
                 say("first query after " + ManagementFactory.getRuntimeMXBean().getUptime() + " ms");
-        Attempt attempt = new Attempt(new Host(data, data, volume, budget, onFirstQuery), assignment);
+        Attempt attempt =
+                new Attempt(new Host(data, data, volume), new DuckDbEngine(volume, budget, onFirstQuery), assignment);
         CompletableFuture<Report> delivered = CompletableFuture.supplyAsync(
                 () -> {
                     Report report = attempt.run(this::trace);

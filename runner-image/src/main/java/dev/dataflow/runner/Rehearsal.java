@@ -60,17 +60,19 @@ public final class Rehearsal {
                 steps.clear();
             }
         }
-        rehearsal.attempt(new Assignment.Cleanup(true));
+        rehearsal.attempt(new Assignment.Cleanup(true, List.of(), List.of()));
     }
 
     /** Runs a pipeline without forks, with each of its operators as a stage of one task. */
     private void job(Pipeline pipeline) {
         run++;
-        Report planned = attempt(new Assignment.Plan(pipeline, "UTC", false, new Assignment.ResultForm(1000, false)));
+        Report planned = attempt(
+                new Assignment.Plan(pipeline, "UTC", false, new Assignment.ResultForm(1000, false), "", List.of()));
         List<Outline.Node> nodes = ((Report.Planned) planned).outline().nodes();
         for (Outline.Node node : nodes) {
             attempt(new Assignment.Compute(
                     new TaskId(node.id() + 1, 0),
+                    output(node.id()).key(),
                     1,
                     0,
                     List.of(node.id()),
@@ -86,8 +88,8 @@ public final class Rehearsal {
         attempt(new Assignment.Finish(List.of(output(nodes.size() - 1))));
     }
 
-    private static StageOutput output(int node) {
-        return new StageOutput(node + 1, 1, 0, Map.of());
+    private StageOutput output(int node) {
+        return new StageOutput(node + 1, "of-" + node, run, 1, 0, Map.of(), false);
     }
 
     private Report attempt(Assignment.Work work) {

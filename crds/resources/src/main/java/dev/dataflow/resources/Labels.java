@@ -2,6 +2,9 @@ package dev.dataflow.resources;
 
 /** The labels and annotations of Dataflow. */
 public final class Labels {
+    /** What all of them start with. */
+    public static final String PREFIX = "dataflow.dev/";
+
     /** The job's name, shortened if it is too long for a label. */
     public static final String JOB = "dataflow.dev/job";
 
@@ -11,6 +14,9 @@ public final class Labels {
     public static final String GENERATION = "dataflow.dev/generation";
     public static final String TASK = "dataflow.dev/task";
     public static final String ATTEMPT = "dataflow.dev/attempt";
+
+    /** Marks a second attempt that runs beside a slow one. */
+    public static final String SPECULATIVE = "dataflow.dev/speculative";
 
     /** The claim that a pod mounts as its shared volume, shortened like {@link #JOB}. */
     public static final String CLAIM = "dataflow.dev/claim";

@@ -67,7 +67,7 @@ final class CrdGenerator {
         if (path.endsWith(".resources.requests") || path.endsWith(".resources.limits")) {
             field.setAdditionalProperties(
                     new JSONSchemaPropsOrBool(null, asQuantity(new JSONSchemaPropsBuilder().build())));
-        } else if (path.endsWith(".sizeLimit")) {
+        } else if (path.endsWith(".sizeLimit") || path.endsWith(".maxMemory")) {
             asQuantity(field);
         } else if (path.endsWith(".affinity")) {
             field.setAdditionalProperties((JSONSchemaPropsOrBool) null);

@@ -59,6 +59,8 @@ final class JobOptions {
     /** The job, for a machine that runs a few tasks at once, each on all of its cores. */
     Job job(boolean jsonResults) {
         ObjectNode spec = JobFile.readSpec(file);
+        // Nothing could resume it here.
+        spec.remove("suspend");
         if (parallelism != null) {
             if (parallelism < 1 || parallelism > Limits.PARALLELISM) {
                 throw new DataflowException(
@@ -91,7 +93,7 @@ final class JobOptions {
     CompiledPlan compile() {
         Job job = job(false);
         Pipeline pipeline = PipelineCheck.check(job.spec());
-        Assignment.Plan plan = job.plan(pipeline);
+        Assignment.Plan plan = job.plan(pipeline, "", List.of());
         DataPaths paths = paths();
         try (Database database = new Database(Budget.share(1), plan.timeZone())) {
             Program program = Planner.plan(plan, SinkTargets.resolve(pipeline, paths, paths.root()), database, paths);

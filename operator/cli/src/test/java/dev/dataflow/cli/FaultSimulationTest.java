@@ -17,6 +17,7 @@ import dev.dataflow.model.report.Report;
 import dev.dataflow.model.spec.JobSpec;
 import dev.dataflow.runner.duckdb.Budget;
 import dev.dataflow.runner.task.Attempt;
+import dev.dataflow.runner.task.DuckDbEngine;
 import dev.dataflow.runner.task.Host;
 import dev.dataflow.runner.volume.Volume;
 import java.io.IOException;
@@ -75,14 +76,14 @@ class FaultSimulationTest {
         for (int minute = 0; ledger.ending() == null; minute++) {
             assertThat(minute).as("decisions without an end").isLessThan(500);
             List<Observation> seen = pods.entrySet().stream()
-                    .map(pod -> new Observation(pod.getKey(), pod.getValue()))
+                    .map(pod -> new Observation(pod.getKey(), pod.getValue(), 0, null))
                     .toList();
             Decision decision = Scheduler.decide(job, ledger, seen, Instant.ofEpochSecond(60L * minute));
             ledger = decision.ledger();
             decision.removals().forEach(pods::remove);
             for (Decision.Launch launch : decision.launches()) {
                 started.add(launch);
-                pods.put(launch.execution(), new Observation.Ended(attempt(launch, random.nextInt(3) == 0)));
+                pods.put(launch.execution(), new Observation.Ended(attempt(launch, random.nextInt(3) == 0), true));
             }
             if (random.nextInt(3) == 0) {
                 attempt(started.get(random.nextInt(started.size())), random.nextBoolean());
@@ -105,15 +106,18 @@ class FaultSimulationTest {
         AtomicInteger operationsLeft = new AtomicInteger(crashes ? random.nextInt(60) : Integer.MAX_VALUE);
         Volume volume = new Volume() {
             @Override
-            protected <T> T perform(Action<T> operation) {
+            protected <T> T perform(Kind kind, Path path, Action<T> operation) throws IOException {
                 if (operationsLeft.getAndDecrement() <= 0) {
                     throw new DataflowException(FailureCode.POD_LOST, "crashed");
                 }
-                return super.perform(operation);
+                return super.perform(kind, path, operation);
             }
         };
-        Host host = new Host(folder, folder, volume, Budget.share(2), () -> {});
-        return new Attempt(host, new Assignment(Assignment.VERSION, "job", 1, "attempt", List.of(), launch.work()))
+        Host host = new Host(folder, folder, volume);
+        return new Attempt(
+                        host,
+                        new DuckDbEngine(volume, Budget.share(2), () -> {}),
+                        new Assignment(Assignment.VERSION, "job", 1, "attempt", List.of(), launch.work()))
                 .run(bug -> {
                     throw new AssertionError(bug);
                 });
@@ -122,7 +126,7 @@ class FaultSimulationTest {
     private void damageAnExchangeFile() throws IOException {
         List<String> files = new Cli(folder)
                 .files().stream()
-                        .filter(name -> name.matches(".*/stage-\\d+/.*(link-.*|record.json)")
+                        .filter(name -> name.matches(".*/stage-\\w+/.*(link-.*|record.json)")
                                 && Files.isRegularFile(folder.resolve(name)))
                         .toList();
         if (!files.isEmpty()) {

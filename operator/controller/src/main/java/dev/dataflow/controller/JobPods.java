@@ -14,12 +14,15 @@ import io.fabric8.kubernetes.client.KubernetesClient;
 import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
 /** One job's pods, during one reconciliation. */
@@ -30,6 +33,9 @@ final class JobPods {
 
     /** How long past its grace period a deleted pod is still waited for. One on a lost node never goes. */
     private static final Duration OVERDUE = Duration.ofSeconds(5);
+
+    /** The pods that one reconciliation makes, or removes, before other jobs get their turn. Each brings on the next. */
+    private static final int AT_ONCE = 50;
 
     private final KubernetesClient client;
     private final Settings settings;
@@ -65,42 +71,75 @@ final class JobPods {
         return pods.size();
     }
 
-    List<Observation> observe() {
-        return pods.entrySet().stream()
-                .map(pod -> new Observation(pod.getKey(), stateOf(pod.getValue())))
-                .toList();
+    List<Observation> observe(Instant now) {
+        String current = RunnerPod.digestOfSettings(job, settings);
+        // Events are asked about one pod only. What keeps it most likely keeps the others too.
+        Map<Execution, Observation.Obstacle> told = new HashMap<>();
+        pods.entrySet().stream()
+                .filter(pod -> isSlowToSetUp(pod.getValue(), now))
+                .findFirst()
+                .ifPresent(slow -> PodObstacles.inEvents(slow.getValue(), client)
+                        .ifPresent(found -> told.put(slow.getKey(), found)));
+        List<Observation> observations = new ArrayList<>();
+        pods.forEach((execution, pod) -> {
+            Observation.State state = PodStates.of(pod, settings.dataInStatus(), () -> endOfLog(pod, execution))
+                    .orElseGet(() -> new Observation.Waiting(
+                            PodObstacles.of(pod).orElse(told.get(execution)),
+                            !current.equals(pod.getMetadata().getAnnotations().get(RunnerPod.SETTINGS))));
+            observations.add(new Observation(
+                    execution,
+                    state,
+                    PodStates.since(pod).toEpochMilli(),
+                    pod.getSpec().getNodeName()));
+        });
+        return observations;
     }
 
-    private Observation.State stateOf(Pod pod) {
-        return PodStates.of(
-                pod,
-                settings.dataInStatus(),
-                () -> client.pods()
-                        .resource(pod)
-                        .inContainer(RunnerPod.CONTAINER)
-                        .limitBytes(4 * ReportWire.MAX_BYTES)
-                        .getLog());
+    private static boolean isSlowToSetUp(Pod pod, Instant now) {
+        return pod.getSpec().getNodeName() != null
+                && !pod.isMarkedForDeletion()
+                && PodStates.container(pod).getWaiting() != null
+                && PodObstacles.of(pod).isEmpty()
+                && now.isAfter(PodObstacles.since(pod).plus(PodObstacles.USUAL_SETUP));
     }
 
-    /** Creates pods until one is refused, and says why that was. */
-    Observation.@Nullable Obstacle launch(List<Decision.Launch> launches, Ledger.Run run) {
+    /** Only the run's own tasks have long reports, so the logs of many pods never add up to much. */
+    private String endOfLog(Pod pod, Execution execution) {
+        int lines = execution.task().stage() > 0 ? ReportWire.MAX_FAILURE_LINES : ReportWire.MAX_LINES;
+        return client.pods()
+                .resource(pod)
+                .inContainer(RunnerPod.CONTAINER)
+                .limitBytes(lines * ReportWire.MAX_LINE_LENGTH)
+                .tailingLines(lines)
+                .getLog();
+    }
+
+    /** Creates pods until one is refused, and tells of that one. */
+    @Nullable
+    Observation launch(List<Decision.Launch> launches, Ledger.Run run, Instant now) {
         if (launches.isEmpty()) {
             return null;
         }
+        BiFunction<Decision.Launch, Observation.Obstacle, Observation> refused = (launch, obstacle) ->
+                new Observation(launch.execution(), new Observation.Refused(obstacle), now.toEpochMilli(), null);
         String namespace = job.getMetadata().getNamespace();
         PersistentVolumeClaim claim = client.persistentVolumeClaims()
                 .inNamespace(namespace)
-                .withName(run.claim())
+                .withName(run.site().claim())
                 .get();
         if (claim == null || claim.isMarkedForDeletion()) {
-            return new Observation.Obstacle(
-                    NO_CLAIM,
-                    "the namespace " + namespace + " has no PersistentVolumeClaim " + run.claim()
-                            + "; create it, or apply the job anew with another volume.claimName");
+            return refused.apply(
+                    launches.get(0),
+                    new Observation.Obstacle(
+                            NO_CLAIM,
+                            "the namespace " + namespace + " has no PersistentVolumeClaim "
+                                    + run.site().claim()
+                                    + "; create it, or apply the job anew with another volume.claimName",
+                            false));
         }
         RunnerPod template = new RunnerPod(
                 job, settings, run, claim.getSpec().getAccessModes().contains("ReadWriteMany"));
-        for (Decision.Launch launch : launches) {
+        for (Decision.Launch launch : launches.subList(0, Math.min(launches.size(), AT_ONCE))) {
             Observation.Obstacle obstacle = create(template, launch);
             if (obstacle != null) {
                 if (obstacle.reason().equals(NO_QUOTA)) {
@@ -112,7 +151,7 @@ final class JobPods {
                                             .getPhase()))
                             .toList());
                 }
-                return obstacle;
+                return refused.apply(launch, obstacle);
             }
         }
         return null;
@@ -123,7 +162,8 @@ final class JobPods {
             client.resource(template.build(launch)).create();
             return null;
         } catch (IllegalArgumentException e) {
-            return new Observation.Obstacle("PodRefused", "runner.affinity is not a pod's affinity: " + e.getMessage());
+            return new Observation.Obstacle(
+                    "PodRefused", "runner.affinity is not a pod's affinity: " + e.getMessage(), false);
         } catch (KubernetesClientException e) {
             if (e.getStatus() == null || !Set.of(400, 403, 409, 422).contains(e.getCode())) {
                 throw e;
@@ -133,8 +173,13 @@ final class JobPods {
                 // Our own, which the cache has not seen yet.
                 return null;
             }
-            String reason = message.contains("quota") ? NO_QUOTA : "PodRefused";
-            return new Observation.Obstacle(message.contains("being terminated") ? NO_NAMESPACE : reason, message);
+            // A quota's conflicts pass too. One that demands a field of every pod, however, is never met by waiting.
+            boolean quota = message.contains("exceeded quota")
+                    || e.getCode() == 409
+                    || message.contains("status unknown for quota");
+            String reason = quota ? NO_QUOTA : "PodRefused";
+            return new Observation.Obstacle(
+                    message.contains("being terminated") ? NO_NAMESPACE : reason, message, quota);
         }
     }
 
@@ -142,15 +187,7 @@ final class JobPods {
         executions.stream()
                 .map(pods::get)
                 .filter(pod -> pod != null && !pod.isMarkedForDeletion())
+                .limit(AT_ONCE)
                 .forEach(pod -> client.resource(pod).delete());
-    }
-
-    /** Lets an edit of the runner's settings reach the pods that cannot start with the old ones. */
-    void replaceOutdated() {
-        remove(pods.entrySet().stream()
-                .filter(pod -> PodIdentity.isOfOlderSpec(pod.getValue(), job)
-                        && PodStates.obstacle(pod.getValue()).isPresent())
-                .map(Map.Entry::getKey)
-                .toList());
     }
 }

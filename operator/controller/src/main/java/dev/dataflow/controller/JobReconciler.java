@@ -1,14 +1,16 @@
 package dev.dataflow.controller;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dataflow.core.schedule.Decision;
 import dev.dataflow.core.schedule.Ledger;
 import dev.dataflow.core.schedule.Observation;
+import dev.dataflow.core.schedule.Request;
 import dev.dataflow.core.schedule.Runs;
 import dev.dataflow.core.schedule.Scheduler;
 import dev.dataflow.core.status.StatusView;
 import dev.dataflow.model.Json;
-import dev.dataflow.model.spec.JobSpec;
 import dev.dataflow.model.status.JobStatus;
 import dev.dataflow.model.status.Phase;
 import dev.dataflow.resources.DataflowJob;
@@ -23,7 +25,6 @@ import io.javaoperatorsdk.operator.api.reconciler.Cleaner;
 import io.javaoperatorsdk.operator.api.reconciler.Context;
 import io.javaoperatorsdk.operator.api.reconciler.ControllerConfiguration;
 import io.javaoperatorsdk.operator.api.reconciler.DeleteControl;
-import io.javaoperatorsdk.operator.api.reconciler.ErrorStatusUpdateControl;
 import io.javaoperatorsdk.operator.api.reconciler.EventSourceContext;
 import io.javaoperatorsdk.operator.api.reconciler.Reconciler;
 import io.javaoperatorsdk.operator.api.reconciler.UpdateControl;
@@ -35,6 +36,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Observes a job's pods, asks the scheduler, and acts. It is not generation-aware, since an annotation starts a run. */
 @ControllerConfiguration(
@@ -42,10 +45,12 @@ import java.util.Set;
         finalizerName = "dataflow.dev/scratch",
         generationAwareEventProcessing = false)
 final class JobReconciler implements Reconciler<DataflowJob>, Cleaner<DataflowJob> {
+    private static final Logger LOG = LoggerFactory.getLogger(JobReconciler.class);
+
     /** How often a running job's duration is brought up to date. */
     private static final Duration TICK = Duration.ofSeconds(10);
 
-    /** How soon what kept a pod from being created is tried again. */
+    /** How soon what the API server refused is tried again. */
     private static final Duration RETRY = Duration.ofSeconds(2);
 
     private final KubernetesClient client;
@@ -54,6 +59,7 @@ final class JobReconciler implements Reconciler<DataflowJob>, Cleaner<DataflowJo
     private final Ledgers ledgers;
     private final Events events;
     private final Deletions deletions;
+    private final Refusals refusals = new Refusals();
 
     JobReconciler(KubernetesClient client, Settings settings, Clock clock) {
         this.client = client;
@@ -61,7 +67,7 @@ final class JobReconciler implements Reconciler<DataflowJob>, Cleaner<DataflowJo
         this.clock = clock;
         this.ledgers = new Ledgers(client);
         this.events = new Events(client, clock);
-        this.deletions = new Deletions(settings, events);
+        this.deletions = new Deletions(client, settings, events);
     }
 
     @Override
@@ -84,66 +90,98 @@ final class JobReconciler implements Reconciler<DataflowJob>, Cleaner<DataflowJo
 
     @Override
     public UpdateControl<DataflowJob> reconcile(DataflowJob job, Context<DataflowJob> context) {
-        Instant now = clock.instant();
-        JobPods pods = pods(job, context);
-        List<Observation> observations = pods.observe();
-        Decision decision = Scheduler.decide(
-                settings.jobOf(job.getSpec()), currentRun(job, ledgerOf(job, now), now), observations, now);
-        ledgers.store(job, decision.ledger());
-        Observation.Obstacle obstacle =
-                pods.launch(decision.launches(), decision.ledger().run());
-        pods.remove(decision.removals());
-        pods.replaceOutdated();
-        events.emit(job, decision.transitions());
-        if (decision.ledger().atRest() && !decision.ledger().run().request().equals(request(job))) {
-            if (!currentRun(job, decision.ledger(), now).atRest()) {
-                // The end of the run that an edit cut off is not the status of the edited job.
-                return UpdateControl.<DataflowJob>noUpdate().rescheduleAfter(Duration.ZERO);
-            }
-            obstacle = Runs.RERUN_REQUIRED;
+        try {
+            return advance(job, pods(job, context), clock.instant());
+        } catch (KubernetesClientException e) {
+            // A refusal, such as by a quota of ConfigMaps, is retried for ever, so the user must see it.
+            ObjectNode status = Json.MAPPER
+                    .<ObjectNode>valueToTree(job.getStatus())
+                    .put("reason", "ApiError")
+                    .put("message", refusal(job, e));
+            status.putIfAbsent("phase", Json.MAPPER.valueToTree(Phase.PENDING));
+            return show(Json.MAPPER.convertValue(status, JobStatus.class), job).rescheduleAfter(RETRY);
         }
-
-        JobStatus status = new StatusView(decision.ledger(), observations, obstacle)
-                .render(job.getMetadata().getGeneration(), now);
-        UpdateControl<DataflowJob> control = status.equals(job.getStatus())
-                ? UpdateControl.noUpdate()
-                : UpdateControl.patchStatus(withOnly(status, job));
-        if (decision.ledger().atRest()) {
-            ledgers.forget(job);
-            return control;
-        }
-        Duration wait = obstacle == null ? TICK : RETRY;
-        Instant wakeAt = decision.wakeAt();
-        return control.rescheduleAfter(
-                wakeAt != null && wakeAt.isBefore(now.plus(wait)) ? Duration.between(now, wakeAt) : wait);
     }
 
-    /** An error of the API server, such as a quota of ConfigMaps, is retried for ever, so the user must see it. */
-    @Override
-    public ErrorStatusUpdateControl<DataflowJob> updateErrorStatus(
-            DataflowJob job, Context<DataflowJob> context, Exception error) {
-        JobStatus before = job.getStatus();
-        if (job.isMarkedForDeletion()
-                || !(error instanceof KubernetesClientException refused)
-                || refused.getStatus() == null) {
-            return ErrorStatusUpdateControl.noStatusUpdate();
+    private UpdateControl<DataflowJob> advance(DataflowJob job, JobPods pods, Instant now) {
+        List<Observation> observations = pods.observe(now);
+        Decision decision = Scheduler.decide(
+                settings.jobOf(job.getSpec()),
+                currentRun(job, ledgerOf(job, now), now),
+                refusals.addTo(observations, job),
+                now);
+        Ledger ledger = decision.ledger();
+        ledgers.store(job, ledger);
+        events.emit(job, decision.transitions());
+        Observation refused = pods.launch(decision.launches(), ledger.run(), now);
+        refusals.set(job, refused);
+        pods.remove(decision.removals());
+
+        if (ledger.atRest() && !currentRun(job, ledger, now).atRest()) {
+            // The end of the run that an edit cut off is not the status of the edited job.
+            return UpdateControl.<DataflowJob>noUpdate().rescheduleAfter(Duration.ZERO);
         }
-        ObjectNode status = Json.MAPPER
-                .<ObjectNode>valueToTree(before)
-                .put("reason", "ApiError")
-                .put("message", refused.getStatus().getMessage());
-        status.putIfAbsent("phase", Json.MAPPER.valueToTree(Phase.PENDING));
-        return ErrorStatusUpdateControl.patchStatus(withOnly(Json.MAPPER.convertValue(status, JobStatus.class), job));
+        Observation.Obstacle obstacle = ledger.run().request().equals(request(job)) ? null : Runs.RERUN_REQUIRED;
+        JobStatus status = new StatusView(ledger, refusals.addTo(observations, job), obstacle)
+                .render(job.getMetadata().getGeneration(), now);
+        if (ledger.atRest()) {
+            ledgers.forget(job);
+            return rest(job, status, now);
+        }
+        boolean starting = observations.stream().anyMatch(pod -> pod.node() != null && !pod.hasStarted());
+        Duration wait = refused != null || starting ? RETRY : TICK;
+        Instant wakeAt = decision.wakeAt();
+        return show(status, job)
+                .rescheduleAfter(
+                        wakeAt != null && wakeAt.isBefore(now.plus(wait)) ? Duration.between(now, wakeAt) : wait);
+    }
+
+    /** Shows that a job has ended, and deletes it when its time is up. */
+    private UpdateControl<DataflowJob> rest(DataflowJob job, JobStatus status, Instant now) {
+        UpdateControl<DataflowJob> control = show(status, job);
+        Integer seconds = job.getSpec().ttlSecondsAfterFinished();
+        if (seconds == null || control.isPatchStatus()) {
+            return control;
+        }
+        Duration left = Duration.between(
+                now, Instant.parse(requireNonNull(status.completionTime())).plusSeconds(seconds));
+        if (left.compareTo(Duration.ZERO) > 0) {
+            return control.rescheduleAfter(left);
+        }
+        // Only as it was seen: a job that has been edited meanwhile may have a new run.
+        client.resource(job)
+                .lockResourceVersion(job.getMetadata().getResourceVersion())
+                .delete();
+        return control;
     }
 
     @Override
     public DeleteControl cleanup(DataflowJob job, Context<DataflowJob> context) {
         Instant now = clock.instant();
-        if (!deletions.advance(job, () -> ledgerOf(job, now).run(), pods(job, context), now)) {
-            return DeleteControl.noFinalizerRemoval().rescheduleAfter(RETRY);
+        try {
+            if (deletions.advance(job, () -> ledgerOf(job, now).run(), pods(job, context), now)) {
+                ledgers.forget(job);
+                refusals.set(job, null);
+                return DeleteControl.defaultDelete();
+            }
+        } catch (KubernetesClientException e) {
+            refusal(job, e);
         }
-        ledgers.forget(job);
-        return DeleteControl.defaultDelete();
+        return DeleteControl.noFinalizerRemoval().rescheduleAfter(RETRY);
+    }
+
+    /** Logs and gives the API server's reason for refusing a call. Any other error is the framework's to retry. */
+    private static String refusal(DataflowJob job, KubernetesClientException error) {
+        if (error.getStatus() == null) {
+            throw error;
+        }
+        String message = String.valueOf(error.getStatus().getMessage());
+        LOG.info(
+                "{}/{}: ApiError: {}",
+                job.getMetadata().getNamespace(),
+                job.getMetadata().getName(),
+                message);
+        return message;
     }
 
     private JobPods pods(DataflowJob job, Context<DataflowJob> context) {
@@ -151,33 +189,23 @@ final class JobReconciler implements Reconciler<DataflowJob>, Cleaner<DataflowJo
     }
 
     private Ledger currentRun(DataflowJob job, Ledger stored, Instant now) {
-        return Runs.current(stored, request(job), settings.imageOf(job.getSpec()), now);
+        return Runs.current(stored, request(job), settings.siteOf(job.getSpec()), now);
     }
 
-    /**
-     * The stored ledger, or a first one. If a job has lost its ledger, the status still has the run's number, and the
-     * volume has the run's outcome or its commits, so that run is not published twice.
-     */
     private Ledger ledgerOf(DataflowJob job, Instant now) {
-        return ledgers.load(job).orElseGet(() -> {
-            JobStatus status = job.getStatus();
-            int number = 1;
-            if (status != null && status.run() != null) {
-                boolean edited = !request(job).fingerprint().equals(status.fingerprint());
-                number = status.run() + (edited ? 1 : 0);
-            }
-            JobSpec spec = job.getSpec();
-            return Ledger.start(new Ledger.Run(
-                    number, request(job), settings.claimOf(spec), settings.imageOf(spec), now.toEpochMilli()));
-        });
+        return ledgers.load(job)
+                .orElseGet(() -> Runs.recovered(job.getStatus(), request(job), settings.siteOf(job.getSpec()), now));
     }
 
-    private static Ledger.Request request(DataflowJob job) {
-        return Runs.request(job.getSpec(), job.getMetadata().getAnnotations().get(Labels.RERUN));
+    private static Request request(DataflowJob job) {
+        return Request.of(job.getSpec(), job.getMetadata().getAnnotations().get(Labels.RERUN));
     }
 
-    /** What is applied to the server: the status, and the UID, lest it reach a new job of the same name. */
-    private static DataflowJob withOnly(JobStatus status, DataflowJob job) {
+    /** Applies a status that has changed, with the UID, lest it reach a new job of the same name. */
+    private static UpdateControl<DataflowJob> show(JobStatus status, DataflowJob job) {
+        if (status.equals(job.getStatus())) {
+            return UpdateControl.noUpdate();
+        }
         ObjectMeta meta = job.getMetadata();
         DataflowJob patch = new DataflowJob();
         patch.setMetadata(new ObjectMetaBuilder()
@@ -186,6 +214,6 @@ final class JobReconciler implements Reconciler<DataflowJob>, Cleaner<DataflowJo
                 .withUid(meta.getUid())
                 .build());
         patch.setStatus(status);
-        return patch;
+        return UpdateControl.patchStatus(patch);
     }
 }

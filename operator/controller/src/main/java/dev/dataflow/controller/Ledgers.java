@@ -71,6 +71,11 @@ final class Ledgers {
         } catch (KubernetesClientException e) {
             // The write may or may not have happened.
             forget(job);
+            if (before != null && e.getCode() == 404) {
+                // Someone has deleted it, but nothing is lost yet.
+                store(job, ledger);
+                return;
+            }
             throw e;
         }
     }

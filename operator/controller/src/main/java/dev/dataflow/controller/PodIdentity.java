@@ -12,7 +12,6 @@ import java.util.stream.Stream;
 
 /** How a pod says which attempt it is. Its name is a function of that, so no attempt gets two pods at once. */
 final class PodIdentity {
-    private static final String SPEC_GENERATION = "dataflow.dev/spec-generation";
 
     private PodIdentity() {}
 
@@ -27,8 +26,7 @@ final class PodIdentity {
                 .addToLabels(Labels.TASK, Integer.toString(execution.task().index()))
                 .addToLabels(Labels.GENERATION, Integer.toString(execution.generation()))
                 .addToLabels(Labels.ATTEMPT, Integer.toString(execution.attempt()))
-                .addToAnnotations(
-                        SPEC_GENERATION, job.getMetadata().getGeneration().toString());
+                .addToLabels(execution.speculative() ? Map.of(Labels.SPECULATIVE, "true") : Map.of());
     }
 
     /** The attempt that a pod is, unless it is no pod of this job. */
@@ -44,19 +42,13 @@ final class PodIdentity {
                             number(labels, Labels.RUN),
                             task,
                             number(labels, Labels.GENERATION),
-                            number(labels, Labels.ATTEMPT)))
+                            number(labels, Labels.ATTEMPT),
+                            labels.containsKey(Labels.SPECULATIVE)))
                     .filter(execution ->
                             name(job, execution).equals(pod.getMetadata().getName()));
         } catch (NumberFormatException e) {
             return Optional.empty();
         }
-    }
-
-    static boolean isOfOlderSpec(Pod pod, DataflowJob job) {
-        return !job.getMetadata()
-                .getGeneration()
-                .toString()
-                .equals(pod.getMetadata().getAnnotations().get(SPEC_GENERATION));
     }
 
     private static int number(Map<String, String> labels, String label) {

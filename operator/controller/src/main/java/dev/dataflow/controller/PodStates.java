@@ -8,11 +8,13 @@ import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.report.Report;
 import dev.dataflow.model.report.ReportWire;
 import io.fabric8.kubernetes.api.model.ContainerState;
+import io.fabric8.kubernetes.api.model.ContainerStateRunning;
 import io.fabric8.kubernetes.api.model.ContainerStateTerminated;
 import io.fabric8.kubernetes.api.model.ContainerStatus;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodCondition;
 import io.fabric8.kubernetes.client.KubernetesClientException;
+import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -23,41 +25,39 @@ import java.util.function.Supplier;
  * its report: no exit code proves that a task has committed.
  */
 final class PodStates {
-    private static final Set<String> STARTING = Set.of("ContainerCreating", "PodInitializing");
 
     private static final Set<String> KUBELETS_REASONS = Set.of("StartError", "ContainerStatusUnknown", "OOMKilled");
 
     private PodStates() {}
 
     /**
-     * Gives a pod's state.
+     * Gives the state of a pod, unless it is still waiting to start.
      *
      * @param showData whether a failure may quote the job's data
      */
-    static Observation.State of(Pod pod, boolean showData, Supplier<String> log) {
+    static Optional<Observation.State> of(Pod pod, boolean showData, Supplier<String> log) {
         ContainerState container = container(pod);
         if (container.getTerminated() != null) {
             Report report = report(pod, container.getTerminated(), log);
-            return new Observation.Ended(showData ? report : withoutData(report, pod));
+            // An injected sidecar runs on, and holds the pod's resources, until the pod is deleted.
+            boolean idle = pod.getStatus().getContainerStatuses().size() == 1;
+            return Optional.of(new Observation.Ended(showData ? report : withoutData(report, pod), idle));
         }
         if (isLost(pod) || "Failed".equals(pod.getStatus().getPhase())) {
-            return new Observation.Ended(lost(pod));
+            return Optional.of(new Observation.Ended(
+                    lost(pod), "Failed".equals(pod.getStatus().getPhase())));
         }
-        return container.getRunning() != null
-                ? new Observation.Running()
-                : new Observation.Waiting(obstacle(pod).orElse(null));
+        return Optional.ofNullable(container.getRunning() == null ? null : new Observation.Running());
     }
 
-    /** What keeps a pod from starting. */
-    static Optional<Observation.Obstacle> obstacle(Pod pod) {
-        String prefix = "pod " + pod.getMetadata().getName() + ": ";
-        return Optional.ofNullable(container(pod).getWaiting())
-                .filter(waiting -> waiting.getReason() != null && !STARTING.contains(waiting.getReason()))
-                .map(waiting -> new Observation.Obstacle(waiting.getReason(), prefix + waiting.getMessage()))
-                .or(() -> condition(pod, "PodScheduled", "False")
-                        .map(unscheduled -> new Observation.Obstacle(
-                                requireNonNullElse(unscheduled.getReason(), "Unschedulable"),
-                                prefix + unscheduled.getMessage())));
+    /** When the runner started, or else since when it waits as it does. */
+    static Instant since(Pod pod) {
+        ContainerState container = container(pod);
+        return Optional.ofNullable(container.getRunning())
+                .map(ContainerStateRunning::getStartedAt)
+                .or(() -> Optional.ofNullable(container.getTerminated()).map(ContainerStateTerminated::getStartedAt))
+                .map(Instant::parse)
+                .orElseGet(() -> PodObstacles.since(pod));
     }
 
     private static Report report(Pod pod, ContainerStateTerminated end, Supplier<String> log) {
@@ -79,7 +79,8 @@ final class PodStates {
         if ("OOMKilled".equals(end.getReason())) {
             return failed(
                     FailureCode.OUT_OF_MEMORY,
-                    name + " ran out of memory; raise runner.resources.limits.memory or the parallelism");
+                    name
+                            + " ran out of memory; raise runner.resources.limits.memory, retry.maxMemory or the parallelism");
         }
         if (isLost(pod) || "ContainerStatusUnknown".equals(end.getReason())) {
             return lost(pod);
@@ -92,6 +93,7 @@ final class PodStates {
 
     private static Report withoutData(Report report, Pod pod) {
         if (report instanceof Report.Failed failed
+                && failed.failure() != null
                 && Set.of(FailureCode.BAD_DATA, FailureCode.INTERNAL_ERROR, FailureCode.EXCHANGE_LOST)
                         .contains(failed.failure().code())) {
             return new Report.Failed(failed.failure()
@@ -111,14 +113,17 @@ final class PodStates {
         return failed(
                 FailureCode.POD_LOST,
                 "pod " + pod.getMetadata().getName() + " was lost: "
-                        + requireNonNullElse(pod.getStatus().getMessage(), "it was deleted"));
+                        + Optional.ofNullable(pod.getStatus().getMessage())
+                                .or(() -> condition(pod, "DisruptionTarget", "True")
+                                        .map(PodCondition::getMessage))
+                                .orElse("it was deleted"));
     }
 
     private static Report failed(FailureCode code, String detail) {
         return new Report.Failed(Failure.of(code, detail));
     }
 
-    private static ContainerState container(Pod pod) {
+    static ContainerState container(Pod pod) {
         return pod.getStatus().getContainerStatuses().stream()
                 .filter(status -> status.getName().equals(RunnerPod.CONTAINER))
                 .map(ContainerStatus::getState)
@@ -127,7 +132,7 @@ final class PodStates {
                 .orElseGet(ContainerState::new);
     }
 
-    private static Optional<PodCondition> condition(Pod pod, String type, String status) {
+    static Optional<PodCondition> condition(Pod pod, String type, String status) {
         return pod.getStatus().getConditions().stream()
                 .filter(condition -> condition.getType().equals(type)
                         && condition.getStatus().equals(status))

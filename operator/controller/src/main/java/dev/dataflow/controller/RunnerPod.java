@@ -1,10 +1,12 @@
 package dev.dataflow.controller;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dataflow.core.schedule.Decision;
 import dev.dataflow.core.schedule.Ledger;
+import dev.dataflow.model.Digest;
 import dev.dataflow.model.Json;
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.TaskId;
@@ -13,7 +15,6 @@ import dev.dataflow.model.spec.Runner;
 import dev.dataflow.resources.DataflowJob;
 import dev.dataflow.resources.Labels;
 import io.fabric8.kubernetes.api.model.Affinity;
-import io.fabric8.kubernetes.api.model.AffinityBuilder;
 import io.fabric8.kubernetes.api.model.Container;
 import io.fabric8.kubernetes.api.model.ContainerBuilder;
 import io.fabric8.kubernetes.api.model.EnvVar;
@@ -22,11 +23,15 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodSpecBuilder;
+import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +41,9 @@ import org.jspecify.annotations.Nullable;
  */
 record RunnerPod(DataflowJob job, Settings settings, Ledger.Run run, boolean spansNodes) {
     static final String CONTAINER = "runner";
+
+    /** An annotation with {@link #digestOfSettings}. */
+    static final String SETTINGS = Labels.PREFIX + "runner-settings";
 
     private static final String DATA = "dataflow-data";
     private static final String TMP = "dataflow-tmp";
@@ -52,21 +60,34 @@ record RunnerPod(DataflowJob job, Settings settings, Ledger.Run run, boolean spa
         boolean cleanup = launch.execution().task().equals(TaskId.CLEANUP);
         Runner runner = cleanup ? cleanupRunner() : settings.runnerOf(job.getSpec());
         ObjectMeta metadata = PodIdentity.metadata(job, launch.execution())
-                .addToLabels(Labels.CLAIM, JobObjects.labelValue(run.claim()))
+                .addToLabels(Labels.CLAIM, JobObjects.labelValue(run.site().claim()))
+                .addToLabels(withoutOurs(runner.labels()))
+                .addToAnnotations(SETTINGS, digestOfSettings(job, settings))
+                .addToAnnotations(withoutOurs(runner.annotations()))
                 .build();
-        requireNonNullElse(runner.labels(), Map.<String, String>of()).forEach(metadata.getLabels()::putIfAbsent);
-        requireNonNullElse(runner.annotations(), Map.<String, String>of())
-                .forEach(metadata.getAnnotations()::putIfAbsent);
         // The garbage collector would take the pod of a job that is being deleted in the foreground.
         if (!job.isMarkedForDeletion()) {
             metadata.setOwnerReferences(List.of(JobObjects.owner(job)));
         }
         Container container = container(runner, launch);
-        container.setImage(cleanup ? runner.image() : run.image());
+        container.setImage(cleanup ? runner.image() : run.site().image());
         return new PodBuilder()
                 .withMetadata(metadata)
-                .withSpec(spec(runner, container))
+                .withSpec(spec(runner, container, launch.node()))
                 .build();
+    }
+
+    /** Of the settings that an edit can change within a run. */
+    static String digestOfSettings(DataflowJob job, Settings settings) {
+        return Digest.of(Json.write(Arrays.asList(
+                        settings.runnerOf(job.getSpec()), job.getSpec().retry())))
+                .substring(0, 16);
+    }
+
+    private static Map<String, String> withoutOurs(@Nullable Map<String, String> given) {
+        Map<String, String> others = new TreeMap<>(requireNonNullElse(given, Map.of()));
+        others.keySet().removeIf(key -> key.startsWith(Labels.PREFIX));
+        return others;
     }
 
     /** A cleanup must start even if the job's image, environment or resources are what kept its tasks from starting. */
@@ -75,18 +96,12 @@ record RunnerPod(DataflowJob job, Settings settings, Ledger.Run run, boolean spa
         ObjectNode fields = Json.MAPPER
                 .<ObjectNode>valueToTree(ofJob)
                 .retain("tolerations", "labels", "annotations", "runAsUser", "fsGroup");
-        // Only a claim can hold staged files. A ConfigMap may be gone by now.
-        List<PodVolume> claims = requireNonNullElse(ofJob.volumes(), List.<PodVolume>of()).stream()
-                .filter(volume -> volume.persistentVolumeClaim() != null)
-                .toList();
-        List<PodVolume.Mount> mounts = requireNonNullElse(ofJob.volumeMounts(), List.<PodVolume.Mount>of()).stream()
-                .filter(mount -> claims.stream().anyMatch(claim -> claim.name().equals(mount.name())))
-                .toList();
-        fields.putPOJO("volumes", claims).putPOJO("volumeMounts", mounts);
+        fields.putPOJO("volumes", run.site().claims())
+                .putPOJO("volumeMounts", run.site().mounts());
         return Json.MAPPER.convertValue(fields, Runner.class).over(settings.runner());
     }
 
-    private PodSpec spec(Runner runner, Container container) {
+    private PodSpec spec(Runner runner, Container container, Decision.@Nullable NodeHint node) {
         PodSpec given = part(
                 runner,
                 PodSpec.class,
@@ -97,8 +112,13 @@ record RunnerPod(DataflowJob job, Settings settings, Ledger.Run run, boolean spa
                 "tolerations",
                 "affinity",
                 "priorityClassName");
+        Affinity affinity = requireNonNullElse(given.getAffinity(), new Affinity());
         return new PodSpecBuilder(given)
-                .withAffinity(spansNodes ? given.getAffinity() : onOneNode(given.getAffinity()))
+                .withAffinity(
+                        spansNodes
+                                ? PodPlacement.hinted(affinity, node)
+                                : PodPlacement.onOneNode(affinity, run.site().claim()))
+                .addAllToTolerations(PodPlacement.ofLostNodes(given.getTolerations()))
                 .withContainers(container)
                 .withRestartPolicy("Never")
                 .withAutomountServiceAccountToken(false)
@@ -114,27 +134,13 @@ record RunnerPod(DataflowJob job, Settings settings, Ledger.Run run, boolean spa
                 .addToVolumes(
                         new VolumeBuilder()
                                 .withName(DATA)
-                                .withNewPersistentVolumeClaim(run.claim(), false)
+                                .withNewPersistentVolumeClaim(run.site().claim(), false)
                                 .build(),
                         new VolumeBuilder()
                                 .withName(TMP)
                                 .withNewEmptyDir()
                                 .endEmptyDir()
                                 .build())
-                .build();
-    }
-
-    /** Keeps a pod with those that have the claim mounted now. The first may go anywhere, since it matches itself. */
-    private Affinity onOneNode(@Nullable Affinity given) {
-        return new AffinityBuilder(requireNonNullElse(given, new Affinity()))
-                .editOrNewPodAffinity()
-                .addNewRequiredDuringSchedulingIgnoredDuringExecution()
-                .withTopologyKey("kubernetes.io/hostname")
-                .withNewLabelSelector()
-                .addToMatchLabels(Labels.CLAIM, JobObjects.labelValue(run.claim()))
-                .endLabelSelector()
-                .endRequiredDuringSchedulingIgnoredDuringExecution()
-                .endPodAffinity()
                 .build();
     }
 
@@ -145,7 +151,13 @@ record RunnerPod(DataflowJob job, Settings settings, Ledger.Run run, boolean spa
         }
         Container given =
                 part(fields, Container.class, "imagePullPolicy", "resources", "env", "envFrom", "volumeMounts");
+        // No step may read a Secret, since its rows could end up in a status.
+        Set<String> secrets = requireNonNullElse(runner.volumes(), List.<PodVolume>of()).stream()
+                .filter(volume -> volume.secret() != null)
+                .map(PodVolume::name)
+                .collect(toSet());
         List<String> mounts = given.getVolumeMounts().stream()
+                .filter(mount -> !secrets.contains(mount.getName()))
                 .map(mount -> mount.getMountPath())
                 .toList();
         Assignment assignment = new Assignment(
@@ -157,6 +169,10 @@ record RunnerPod(DataflowJob job, Settings settings, Ledger.Run run, boolean spa
                 launch.work());
         return new ContainerBuilder(given)
                 .withName(CONTAINER)
+                .withResources(PodMemory.doubled(
+                        requireNonNullElse(given.getResources(), new ResourceRequirements()),
+                        launch.doublings(),
+                        job.getSpec().retry()))
                 .addAllToEnv(variables(Json.writeAscii(assignment)))
                 .addToVolumeMounts(
                         new VolumeMountBuilder()

@@ -38,8 +38,9 @@ final class Warmup {
         Decision first = Scheduler.decide(scheduled, ledger, List.of(), Instant.EPOCH);
         Decision.Launch launch = first.launches().get(0);
         Report report = ReportWire.read(
-                ReportWire.of(new Report.Published(0, 0, List.of())).message(), () -> "");
-        List<Observation> ended = List.of(new Observation(launch.execution(), new Observation.Ended(report)));
+                ReportWire.of(new Report.Published(0, 0, 0, List.of())).message(), () -> "");
+        List<Observation> ended =
+                List.of(new Observation(launch.execution(), new Observation.Ended(report, true), 0, null));
         Ledger last = Scheduler.decide(scheduled, first.ledger(), ended, Instant.EPOCH)
                 .ledger();
         job.setStatus(new StatusView(Json.read(Json.write(last), Ledger.class), ended, null).render(1, Instant.EPOCH));

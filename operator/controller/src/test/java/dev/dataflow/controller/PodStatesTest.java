@@ -18,7 +18,8 @@ class PodStatesTest {
                 "{metadata: {name: p, %s}, status: {containerStatuses: [{name: sidecar, state: {running: {}}}, {name: runner, state: {%s}}], %s}}";
         Pod pod = new KubernetesSerialization()
                 .unmarshal("---\n" + yaml.formatted(metadata, container, status), Pod.class);
-        Observation.State state = PodStates.of(pod, true, () -> "");
+        Observation.State state = PodStates.of(pod, true, () -> "")
+                .orElseGet(() -> new Observation.Waiting(PodObstacles.of(pod).orElse(null), false));
         if (state instanceof Observation.Ended ended) {
             return ended.report() instanceof Report.Failed failed
                     ? failed.failure().code().reason()

@@ -11,15 +11,15 @@ import java.util.stream.Stream;
  * What one task has committed.
  *
  * @param commit the id of the attempt that won
- * @param lineage for every stage that it was computed from, however indirectly, the digest of that stage's commits
- * @param exchanges by link
+ * @param lineage for every stage that it was computed from, however indirectly, by its key, the digest of that stage's commits
+ * @param exchanges by name
  * @param staged by write step
  * @param results of take steps
  */
 public record Manifest(
         String commit,
-        Map<Integer, String> lineage,
-        Map<Integer, Partition> exchanges,
+        Map<String, String> lineage,
+        Map<String, Partition> exchanges,
         Map<String, List<Staged>> staged,
         List<Result> results) {
 

@@ -10,6 +10,9 @@ import java.util.List;
 
 /** Writes Parquet files that are known to be whole: DuckDB's writer neither syncs them nor checks their close. */
 public final class ParquetFiles {
+    /** A row group is buffered whole, and cannot spill. DuckDB would bound only its rows, however wide they are. */
+    private static final String ROW_GROUPS = "ROW_GROUP_SIZE_BYTES '24MB'";
+
     private ParquetFiles() {}
 
     /**
@@ -21,8 +24,8 @@ public final class ParquetFiles {
     public static List<Manifest.DataFile> write(
             String query, Path target, String options, Path base, Database database, Volume volume) {
         List<Manifest.DataFile> files = database.query(
-                "COPY (" + query + ") TO " + Sql.text(target.toString()) + " (FORMAT parquet, RETURN_STATS" + options
-                        + ")",
+                "COPY (" + query + ") TO " + Sql.text(target.toString()) + " (FORMAT parquet, RETURN_STATS, "
+                        + ROW_GROUPS + options + ")",
                 row -> new Manifest.DataFile(
                         base.relativize(Path.of(row.getString(1))).toString(), row.getLong(2), row.getLong(3)));
         for (Manifest.DataFile file : files) {

@@ -25,9 +25,9 @@ import java.util.stream.IntStream;
  *
  * @param lineage that of its tasks, with the stage's own digest
  */
-public record StageIndex(List<Manifest> tasks, Map<Integer, String> lineage) {
+public record StageIndex(List<Manifest> tasks, Map<String, String> lineage) {
     public static StageIndex of(StageOutput stage, Scratch scratch, Commits commits) {
-        Path name = scratch.index(stage.stage(), stage.newestGeneration());
+        Path name = scratch.index(stage);
         try {
             return commits.find(name, StageIndex.class)
                     .orElseGet(() -> commits.commit(name, build(stage, scratch, commits), StageIndex.class));
@@ -42,7 +42,7 @@ public record StageIndex(List<Manifest> tasks, Map<Integer, String> lineage) {
         Map<Path, Set<String>> listed = new HashMap<>();
         return IntStream.range(0, stage.tasks()).allMatch(task -> {
             Path folder = scratch.runFolder();
-            for (Path name : folder.relativize(scratch.task(stage.stage(), stage.generation(task), task))) {
+            for (Path name : folder.relativize(scratch.task(stage, task))) {
                 if (!listed.computeIfAbsent(folder, parent -> Set.copyOf(volume.list(parent)))
                         .contains(name.toString())) {
                     return false;
@@ -56,15 +56,11 @@ public record StageIndex(List<Manifest> tasks, Map<Integer, String> lineage) {
     private static StageIndex build(StageOutput stage, Scratch scratch, Commits commits) {
         List<Manifest> tasks = new ArrayList<>();
         for (int task = 0; task < stage.tasks(); task++) {
-            tasks.add(manifest(
-                    new TaskId(stage.stage(), task),
-                    scratch.task(stage.stage(), stage.generation(task), task),
-                    commits));
+            tasks.add(manifest(new TaskId(stage.stage(), task), scratch.task(stage, task), commits));
         }
-        Map<Integer, String> lineage =
+        Map<String, String> lineage =
                 merge(tasks.stream().map(Manifest::lineage).toList());
-        lineage.put(
-                stage.stage(), Digest.of(tasks.stream().map(Manifest::commit).collect(joining(","))));
+        lineage.put(stage.key(), Digest.of(tasks.stream().map(Manifest::commit).collect(joining(","))));
         return new StageIndex(tasks, lineage);
     }
 
@@ -78,15 +74,14 @@ public record StageIndex(List<Manifest> tasks, Map<Integer, String> lineage) {
     }
 
     /** Puts lineages together, and refuses rows that were computed from two different outputs of one stage. */
-    public static Map<Integer, String> merge(List<Map<Integer, String>> lineages) {
-        Map<Integer, String> merged = new TreeMap<>();
-        for (Map<Integer, String> lineage : lineages) {
+    public static Map<String, String> merge(List<Map<String, String>> lineages) {
+        Map<String, String> merged = new TreeMap<>();
+        for (Map<String, String> lineage : lineages) {
             lineage.forEach((stage, digest) -> {
                 if (!merged.computeIfAbsent(stage, absent -> digest).equals(digest)) {
                     throw new DataflowException(
                             FailureCode.LINEAGE_MISMATCH,
-                            "its inputs were computed from different outputs of stage " + stage
-                                    + "; run the job again");
+                            "its inputs were computed from different outputs of one stage; run the job again");
                 }
             });
         }

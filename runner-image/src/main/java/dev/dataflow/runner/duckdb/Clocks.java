@@ -18,11 +18,19 @@ public final class Clocks {
     /** Matches the name of every function and macro that reads the clock, and more, which costs only time. */
     private static final Pattern READS_CLOCK = Pattern.compile("(?i)now|current_|today|timestamp|localtime|ago|age");
 
+    private static final Pattern CLOCK_NAME = Pattern.compile(
+            "(?i)\\b(now|today|ago|age|transaction_timestamp)\"?\\s*\\(|current_(date|time|local)|\\blocaltime");
+
     private Clocks() {}
 
     /** Whether the SQL may read the clock. */
     public static boolean mayBeReadBy(String sql) {
         return READS_CLOCK.matcher(sql).find();
+    }
+
+    /** Whether SQL, as DuckDB prints it or as it was typed, holds the name of something that reads the clock. */
+    static boolean isReadBy(String sql) {
+        return CLOCK_NAME.matcher(sql).find();
     }
 
     /** Hides the built-in functions behind macros of the same names. */

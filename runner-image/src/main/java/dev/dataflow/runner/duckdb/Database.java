@@ -36,6 +36,8 @@ public final class Database implements AutoCloseable {
         settings.setProperty("memory_limit", budget.memoryBytes() + "B");
         settings.setProperty("threads", Integer.toString(budget.threads()));
         settings.setProperty("temp_directory", budget.spill().toString());
+        // Row groups that are read ahead cannot spill, and take the memory that a sort has been promised.
+        settings.setProperty("read_ahead_depth", "0");
         settings.setProperty("disabled_optimizers", BROKEN_OPTIMISERS);
         settings.setProperty("autoinstall_known_extensions", "false");
         settings.setProperty("autoload_known_extensions", "false");

@@ -2,11 +2,15 @@ package dev.dataflow.runner.duckdb;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
+import java.util.regex.Pattern;
 
 /** What kind of function a name is. DuckDB takes a while to list them, so it is asked once. */
 public final class Functions {
     private static final Map<String, String> KINDS = new HashMap<>();
+
+    private static final Pattern CALL = Pattern.compile("\\b(\\w++)\"?\\s*\\(");
 
     private Functions() {}
 
@@ -21,7 +25,23 @@ public final class Functions {
                         SqlTree.is(node, "FUNCTION") && kind(node, database).equals("volatile"));
     }
 
-    private static synchronized String kind(JsonNode call, Database database) {
+    /** Whether SQL means the same in another run. It errs towards no, since it also takes text in quotes for calls. */
+    public static boolean isRepeatable(String sql, Database database) {
+        // To DuckDB, error() is volatile only so that it is not folded away.
+        return !Clocks.isReadBy(sql)
+                && CALL.matcher(sql)
+                        .results()
+                        .map(call -> call.group(1).toLowerCase(Locale.ROOT))
+                        .noneMatch(name -> name.endsWith("sample")
+                                || (!name.equals("error")
+                                        && kind(name, database).equals("volatile")));
+    }
+
+    private static String kind(JsonNode call, Database database) {
+        return kind(call.path("function_name").asText(), database);
+    }
+
+    private static synchronized String kind(String name, Database database) {
         if (KINDS.isEmpty()) {
             database.query(
                             "SELECT DISTINCT function_name, if(function_type = 'aggregate', 'aggregate', 'volatile')"
@@ -29,6 +49,6 @@ public final class Functions {
                             row -> Map.entry(row.getString(1), row.getString(2)))
                     .forEach(function -> KINDS.put(function.getKey(), function.getValue()));
         }
-        return KINDS.getOrDefault(call.path("function_name").asText(), "");
+        return KINDS.getOrDefault(name, "");
     }
 }

@@ -33,7 +33,7 @@ public record Operator(
         return feeds.stream().filter(feed -> feed.link() == link).findFirst().orElseThrow();
     }
 
-    Outline.Node outline() {
+    public Outline.Node outline() {
         Outline.Size size = body instanceof Body.Read read
                 ? new Outline.Size(read.source().bytes(), read.source().maxTasks())
                 : null;

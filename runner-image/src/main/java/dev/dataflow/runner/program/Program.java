@@ -1,6 +1,8 @@
 package dev.dataflow.runner.program;
 
 import dev.dataflow.model.plan.Outline;
+import dev.dataflow.model.plan.Partitioner;
+import dev.dataflow.model.plan.ResultKeys;
 import dev.dataflow.runner.sink.SinkTarget;
 import java.util.List;
 import java.util.stream.Stream;
@@ -11,8 +13,14 @@ import java.util.stream.Stream;
  * @param build the runner that made it; no other may run it, since hashes and aggregate states differ between builds
  * @param now the instant that the run's SQL sees
  * @param operators with their ids as positions
+ * @param keys none if the job runs whole in its plan task
  */
-public record Program(String build, String timeZone, String now, List<Operator> operators) {
+public record Program(String build, String timeZone, String now, List<Operator> operators, ResultKeys keys) {
+    /** The name of what a task writes for a link. Links that want the same rows laid out alike share it. */
+    public String exchange(int link, Partitioner partitioner, int buckets) {
+        return keys.links().get(link) + "-" + partitioner + "-" + buckets;
+    }
+
     public Outline outline() {
         return new Outline(operators.stream().map(Operator::outline).toList());
     }

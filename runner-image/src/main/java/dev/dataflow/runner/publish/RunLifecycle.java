@@ -1,5 +1,7 @@
 package dev.dataflow.runner.publish;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.plan.TaskId;
@@ -15,10 +17,10 @@ import dev.dataflow.runner.volume.Volume;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 
 /** Opens a run's folders, and brings a run to its outcome. */
@@ -84,6 +86,7 @@ public final class RunLifecycle {
         Report published = new Report.Published(
                 totals.stream().mapToLong(Report.Committed::rows).sum(),
                 totals.stream().mapToLong(Report.Committed::bytes).sum(),
+                0,
                 tasks.values().stream().flatMap(task -> task.results().stream()).toList());
         return conclude(commits.commit(scratch.decision(), new Verdict(publications, published), Verdict.class));
     }
@@ -108,22 +111,32 @@ public final class RunLifecycle {
         return withRows.isEmpty() && standsAlone ? files.subList(0, 1) : withRows;
     }
 
-    /** Ends the job's runs up to this one: one that has decided to publish is completed, and no other ever will. */
-    public void settleRuns(int last) {
-        if (last > 0) {
-            volume.createFolders(scratch.root(), scratch.jobFolder());
-        }
-        Set<String> present = Set.copyOf(volume.list(scratch.jobFolder()));
-        for (int run = 1; run <= last; run++) {
-            Scratch other = scratch.ofRun(run);
-            if (!present.contains(other.outcome().getFileName().toString())
-                    || present.contains(other.runFolder().getFileName().toString())) {
-                new RunLifecycle(volume, other).settle();
-            }
+    /** Moves what tasks of an earlier run have staged to this run, so that nothing that it publishes lies elsewhere. */
+    public void adopt(List<SinkTarget> sinks, List<Manifest> tasks, int earlier) {
+        for (SinkTarget sink : sinks) {
+            Path staging = sink.staging(scratch);
+            tasks.stream()
+                    .flatMap(task -> task.staged().getOrDefault(sink.step(), List.of()).stream())
+                    .map(staged -> staged.file().path())
+                    .forEach(path -> {
+                        Path folder = volume.createFolders(
+                                staging, requireNonNull(staging.resolve(path).getParent()));
+                        volume.tryRename(
+                                sink.staging(scratch.ofRun(earlier)).resolve(path), staging.resolve(path), () -> false);
+                        volume.sync(folder);
+                    });
         }
     }
 
-    private void settle() {
+    boolean isPublishing() {
+        return outcome().isEmpty()
+                && commits.find(scratch.decision(), Verdict.class)
+                        .filter(verdict -> !verdict.sinks().isEmpty())
+                        .isPresent();
+    }
+
+    /** Brings the run to an outcome: it is aborted, unless it has decided to publish. */
+    void settle() {
         Supplier<Verdict> abort = () -> commits.commit(scratch.decision(), Verdict.abort(), Verdict.class);
         Verdict verdict;
         try {
@@ -142,7 +155,9 @@ public final class RunLifecycle {
         try {
             Report outcome =
                     outcome().orElseGet(() -> commits.commit(scratch.outcome(), carryOut(decision), Report.class));
-            removeScratch();
+            if (outcome instanceof Report.Published) {
+                new Settlement(volume, scratch).removeRuns(run -> run <= scratch.run());
+            }
             return outcome;
         } catch (UncheckedIOException e) {
             // Whatever the cause, it must be retried: the job cannot fail with its sinks half replaced.
@@ -153,19 +168,22 @@ public final class RunLifecycle {
         }
     }
 
+    /** The sinks that another job can get to first come first, so that losing to one leaves the others as they were. */
     private Report carryOut(Verdict decision) {
-        Report report = decision.report();
-        for (Verdict.Publication publication : decision.sinks()) {
+        List<Verdict.Publication> inOrder = decision.sinks().stream()
+                .sorted(Comparator.comparing(publication -> publication.target().mode() != Write.Mode.CREATE))
+                .toList();
+        for (Verdict.Publication publication : inOrder) {
             Publisher publisher = Publisher.takeOver(publication, scratch, volume);
             // Once there is an outcome, the staging folder is being removed, and what it lacks proves nothing.
             if (outcome().isEmpty() && !publisher.publish()) {
-                report = new Report.Failed(publication.target().conflict());
+                return new Report.Failed(publication.target().conflict());
             }
         }
-        return report;
+        return decision.report();
     }
 
-    private void removeScratch() {
+    void removeScratch() {
         // An empty folder is what an interrupted removal leaves, after it has dealt with these.
         List<String> roots = volume.list(scratch.sinks()).isEmpty()
                 ? List.of()

@@ -1,5 +1,7 @@
 package dev.dataflow.runner.task;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.Failure;
 import dev.dataflow.model.failure.FailureCode;
@@ -11,12 +13,12 @@ import dev.dataflow.model.report.Report;
 import dev.dataflow.runner.commit.Commits;
 import dev.dataflow.runner.commit.Manifest;
 import dev.dataflow.runner.commit.StageIndex;
-import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.QueryException;
 import dev.dataflow.runner.program.Body;
 import dev.dataflow.runner.program.Operator;
 import dev.dataflow.runner.program.Program;
 import dev.dataflow.runner.publish.RunLifecycle;
+import dev.dataflow.runner.publish.Settlement;
 import dev.dataflow.runner.sink.SinkTarget;
 import dev.dataflow.runner.sink.SinkTargets;
 import dev.dataflow.runner.volume.DataPaths;
@@ -30,12 +32,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** One attempt at one task. */
 public final class Attempt {
@@ -45,15 +46,16 @@ public final class Attempt {
     private static final Duration POLL = Duration.ofMillis(40);
 
     private final Host host;
+    private final Engine engine;
     private final Assignment assignment;
     private final Scratch scratch;
     private final Commits commits;
     private final RunLifecycle run;
-    private volatile @Nullable Database database;
     private volatile boolean stopped;
 
-    public Attempt(Host host, Assignment assignment) {
+    public Attempt(Host host, Engine engine, Assignment assignment) {
         this.host = host;
+        this.engine = engine;
         this.assignment = assignment;
         this.scratch = new Scratch(host.scratchRoot(), assignment.job(), assignment.run());
         this.commits = new Commits(host.volume());
@@ -75,20 +77,14 @@ public final class Attempt {
             }
             return outcomeInstead().orElse(new Report.Failed(failure));
         } finally {
-            Database opened = database;
-            if (opened != null) {
-                opened.close();
-            }
+            engine.close();
         }
     }
 
     /** Ends the attempt's queries soon, from any thread. Publishing runs none, and so is completed. */
     public void stop() {
         stopped = true;
-        Database opened = database;
-        if (opened != null) {
-            opened.cancel();
-        }
+        engine.cancel();
     }
 
     /** Stops the attempt until its end is seen, since a query that was just starting misses one signal. */
@@ -110,30 +106,38 @@ public final class Attempt {
                             .report());
         }
         if (work instanceof Assignment.Cleanup cleanup) {
-            run.settleRuns(assignment.run());
-            Optional<Report> outcome = run.outcome().filter(Report.Published.class::isInstance);
-            if (cleanup.removeAll()) {
-                host.volume().removeTree(scratch.jobFolder());
-            }
-            return outcome.orElse(new Report.Cleaned());
+            return cleanUp(cleanup);
         }
         return outcome()
                 .orElseGet(() -> work instanceof Assignment.Plan plan ? plan(plan) : finish((Assignment.Finish) work));
     }
 
+    private Report cleanUp(Assignment.Cleanup work) {
+        // First, since theirs may be the room that this needs on a full volume.
+        work.leftovers().forEach(job -> new Settlement(host.volume(), new Scratch(host.scratchRoot(), job, 1)).sweep());
+        new Settlement(host.volume(), scratch).settleRuns(assignment.run(), work.keep());
+        Optional<Report> outcome = run.outcome().filter(Report.Published.class::isInstance);
+        if (work.removeAll()) {
+            host.volume().removeTree(scratch.jobFolder());
+        }
+        return outcome.orElse(new Report.Cleaned());
+    }
+
     private Report plan(Assignment.Plan plan) {
-        run.settleRuns(assignment.run() - 1);
+        new Settlement(host.volume(), scratch).settleRuns(assignment.run() - 1, plan.keep());
         run.open();
         Program program = commits.find(scratch.program(), Program.class)
                 .orElseGet(() -> commits.commit(scratch.program(), analyse(plan), Program.class));
         Outline outline = program.outline();
         run.openStaging(program.sinks());
         if (!plan.runIfSmall() || !outline.isSmall()) {
-            return new Report.Planned(outline);
+            return new Report.Planned(outline, program.keys());
         }
         List<Integer> all = outline.nodes().stream().map(Outline.Node::id).toList();
+        // Each attempt has a key of its own, since nothing reads this stage. The decision to publish picks the winner.
         TaskId only = new TaskId(1, 0);
-        Manifest manifest = compute(program, new Assignment.Compute(only, 1, 0, all, List.of(), List.of()));
+        Manifest manifest =
+                compute(program, new Assignment.Compute(only, Commits.newId(), 1, 0, all, List.of(), List.of()));
         return publish(program, Map.of(only, manifest));
     }
 
@@ -141,7 +145,7 @@ public final class Attempt {
         DataPaths paths = new DataPaths(
                 host.data(), assignment.mounts().stream().map(Path::of).toList());
         Map<String, SinkTarget> targets = SinkTargets.resolve(plan.pipeline(), paths, host.scratchRoot());
-        Program program = Planner.plan(plan, targets, database(plan.timeZone()), paths);
+        Program program = engine.plan(plan, targets, paths);
         for (Operator operator : program.operators()) {
             if (operator.body() instanceof Body.Write write) {
                 write.target().check(true, host.volume());
@@ -151,27 +155,42 @@ public final class Attempt {
         return program;
     }
 
+    /** Gives the task's committed manifest, which is another attempt's if that came first. */
     private Manifest compute(Program program, Assignment.Compute work) {
-        Database opened = database(program.timeZone());
-        String build = Planner.build(opened);
-        if (!program.build().equals(build)) {
-            throw new DataflowException(
-                    FailureCode.INPUT_CHANGED,
-                    "the run was planned by runner " + program.build() + ", but this is " + build
-                            + "; run the job again");
-        }
+        engine.prepare(program);
         await(work.inputs().stream().map(Assignment.Input::producer));
-        return new StageTask(opened, host.volume(), scratch, program, work).run();
+        Path name = scratch.task(work.key(), work.generation(), work.task().index());
+        if (host.volume().exists(name)) {
+            return StageIndex.manifest(work.task(), name, commits);
+        }
+        Path folder = commits.begin(host.volume().createFolders(scratch.runFolder(), requireNonNull(name.getParent())));
+        Map<Integer, StageIndex> parents = new TreeMap<>();
+        for (Assignment.Input input : work.inputs()) {
+            parents.computeIfAbsent(
+                    input.producer().stage(), stage -> StageIndex.of(input.producer(), scratch, commits));
+        }
+        Manifest manifest = new Manifest(
+                folder.getFileName().toString(),
+                StageIndex.merge(
+                        parents.values().stream().map(StageIndex::lineage).toList()),
+                new TreeMap<>(),
+                new TreeMap<>(),
+                new ArrayList<>());
+        engine.compute(new Engine.Task(program, work, scratch, parents, folder, manifest));
+        return commits.commit(folder, name, manifest, Manifest.class);
     }
 
     private Report finish(Assignment.Finish work) {
         Program program = commits.read(scratch.program(), Program.class);
         await(work.stages().stream());
         Map<TaskId, Manifest> tasks = new LinkedHashMap<>();
-        List<Map<Integer, String>> lineages = new ArrayList<>();
+        List<Map<String, String>> lineages = new ArrayList<>();
         for (StageOutput stage : work.stages()) {
             StageIndex index = StageIndex.of(stage, scratch, commits);
             lineages.add(index.lineage());
+            if (stage.run() != assignment.run()) {
+                run.adopt(program.sinks(), index.tasks(), stage.run());
+            }
             for (int task = 0; task < stage.tasks(); task++) {
                 tasks.put(new TaskId(stage.stage(), task), index.tasks().get(task));
             }
@@ -183,19 +202,6 @@ public final class Attempt {
     private Report publish(Program program, Map<TaskId, Manifest> tasks) {
         requireNotStopped();
         return run.publish(program.sinks(), tasks);
-    }
-
-    private Database database(String timeZone) {
-        Database opened = database;
-        if (opened == null) {
-            opened = new Database(host.budget(), timeZone);
-            database = opened;
-            host.onFirstQuery().run();
-        }
-        if (stopped) {
-            opened.cancel();
-        }
-        return opened;
     }
 
     /** What there is to report if the run has been decided, which every attempt looks for first. */
@@ -220,12 +226,11 @@ public final class Attempt {
     /** Waits, by listing their folders, for the stages that this attempt has a head start on. */
     private void await(Stream<StageOutput> parents) {
         // The scheduler ends a head start sooner. Past this, what is missing is taken for lost.
-        long deadline =
-                System.nanoTime() + Assignment.HEAD_START.multipliedBy(3).toNanos();
+        long polls = Assignment.HEAD_START.multipliedBy(3).dividedBy(POLL);
         parents.filter(StageOutput::awaited).distinct().forEach(stage -> {
-            while (!StageIndex.isCommitted(stage, scratch, host.volume()) && System.nanoTime() < deadline) {
+            for (long poll = 0; poll < polls && !StageIndex.isCommitted(stage, scratch, host.volume()); poll++) {
                 requireNotStopped();
-                LockSupport.parkNanos(POLL.toNanos());
+                host.volume().pause(POLL);
             }
         });
     }

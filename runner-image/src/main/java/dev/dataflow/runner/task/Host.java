@@ -1,6 +1,5 @@
 package dev.dataflow.runner.task;
 
-import dev.dataflow.runner.duckdb.Budget;
 import dev.dataflow.runner.volume.Volume;
 import java.nio.file.Path;
 
@@ -9,6 +8,5 @@ import java.nio.file.Path;
  *
  * @param data where relative paths start
  * @param scratchRoot the folder that holds {@code .dataflow}
- * @param onFirstQuery told when DuckDB has answered for the first time
  */
-public record Host(Path data, Path scratchRoot, Volume volume, Budget budget, Runnable onFirstQuery) {}
+public record Host(Path data, Path scratchRoot, Volume volume) {}

@@ -1,16 +1,20 @@
 package dev.dataflow.runner.task;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.dataflow.model.plan.Assignment;
+import dev.dataflow.model.plan.Outline;
+import dev.dataflow.model.plan.ResultKeys;
 import dev.dataflow.runner.analyse.Analyser;
 import dev.dataflow.runner.duckdb.Clocks;
 import dev.dataflow.runner.duckdb.Database;
+import dev.dataflow.runner.duckdb.Functions;
+import dev.dataflow.runner.program.Keys;
+import dev.dataflow.runner.program.Operator;
 import dev.dataflow.runner.program.Program;
 import dev.dataflow.runner.sink.SinkTarget;
 import dev.dataflow.runner.volume.DataPaths;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Map;
 
 /** Makes a run's program. It writes nothing, so {@code validate} and {@code explain} use it too. */
@@ -29,12 +33,16 @@ public final class Planner {
                 .anyMatch(step -> Clocks.mayBeReadBy(step.value(Object.class).toString()))) {
             Clocks.stop(database, now);
         }
-        return new Program(build(database), plan.timeZone(), now, Analyser.analyse(plan, targets, database, paths));
-    }
-
-    /** The versions of the runner and of DuckDB. */
-    static String build(Database database) {
-        return requireNonNullElse(Planner.class.getPackage().getImplementationVersion(), "unpackaged") + " with DuckDB "
-                + database.strings("SELECT version()").get(0);
+        List<Operator> operators = Analyser.analyse(plan, targets, database, paths);
+        String build = RunnerBuild.of(database);
+        boolean whole = plan.runIfSmall()
+                && new Outline(operators.stream().map(Operator::outline).toList()).isSmall();
+        ResultKeys keys = whole
+                ? new ResultKeys(Map.of(), Map.of())
+                : Keys.of(
+                        operators,
+                        build + plan.environment() + plan.timeZone(),
+                        sql -> Functions.isRepeatable(sql, database));
+        return new Program(build, plan.timeZone(), now, operators, keys);
     }
 }

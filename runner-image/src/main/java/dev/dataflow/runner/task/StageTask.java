@@ -8,9 +8,7 @@ import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.Outline;
 import dev.dataflow.model.plan.StageOutput;
 import dev.dataflow.model.plan.TaskId;
-import dev.dataflow.runner.commit.Commits;
 import dev.dataflow.runner.commit.Manifest;
-import dev.dataflow.runner.commit.StageIndex;
 import dev.dataflow.runner.duckdb.Clocks;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.Sql;
@@ -26,74 +24,51 @@ import dev.dataflow.runner.source.Share;
 import dev.dataflow.runner.source.Source;
 import dev.dataflow.runner.volume.Scratch;
 import dev.dataflow.runner.volume.Volume;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Runs a chain of operators on one share of its inputs, and commits what it writes. */
+/** Runs a chain of operators on one share of its inputs. */
 final class StageTask {
     private final Database database;
     private final Volume volume;
-    private final Commits commits;
     private final Scratch scratch;
     private final Program program;
     private final Assignment.Compute work;
     private final Relations relations;
     private final List<Runnable> checks = new ArrayList<>();
-    private final Map<Integer, StageIndex> parents = new HashMap<>();
+    private final Engine.Task task;
 
-    StageTask(Database database, Volume volume, Scratch scratch, Program program, Assignment.Compute work) {
+    StageTask(Database database, Volume volume, Engine.Task task) {
         this.database = database;
         this.volume = volume;
-        this.commits = new Commits(volume);
-        this.scratch = scratch;
-        this.program = program;
-        this.work = work;
+        this.task = task;
+        this.scratch = task.scratch();
+        this.program = task.program();
+        this.work = task.work();
         this.relations = new Relations(database);
     }
 
-    /** Gives the task's committed manifest, which is another attempt's if that came first. */
-    Manifest run() {
-        Path name =
-                scratch.task(work.task().stage(), work.generation(), work.task().index());
-        if (volume.exists(name)) {
-            return StageIndex.manifest(work.task(), name, commits);
-        }
-        Path attempt = commits.begin(volume.createFolders(scratch.runFolder(), requireNonNull(name.getParent())));
-        return commits.commit(attempt, name, compute(attempt), Manifest.class);
-    }
-
-    private Manifest compute(Path attempt) {
-        for (Assignment.Input input : work.inputs()) {
-            parents.computeIfAbsent(
-                    input.producer().stage(), stage -> StageIndex.of(input.producer(), scratch, commits));
-        }
-        Manifest manifest = new Manifest(
-                attempt.getFileName().toString(),
-                StageIndex.merge(
-                        parents.values().stream().map(StageIndex::lineage).toList()),
-                new TreeMap<>(),
-                new TreeMap<>(),
-                new ArrayList<>());
+    void run() {
+        Manifest manifest = task.manifest();
         for (int id : work.nodes()) {
             runOperator(program.operators().get(id), manifest);
         }
-        ExchangeWriter writer = new ExchangeWriter(database, volume, attempt);
+        ExchangeWriter writer = new ExchangeWriter(database, volume, task.folder());
         for (Assignment.Output output : work.outputs()) {
             Operator consumer = program.consumerOf(output.link());
             Feed feed = consumer.feed(output.link());
             Relations.Relation rows = new Relations.Relation(
                     feed.exchangedSql(), List.of(Operator.relation(feed.from())), consumer.step());
             manifest.exchanges()
-                    .put(output.link(), relations.run(rows, query -> writer.write(query, output, feed.spread())));
+                    .computeIfAbsent(
+                            program.exchange(output.link(), output.partitioner(), output.buckets()),
+                            absent -> relations.run(rows, query -> writer.write(query, output, feed.spread())));
         }
         checks.forEach(Runnable::run);
-        return manifest;
     }
 
     /** Runs a sink, and adds what it wrote to the manifest. Any other operator is only defined for its readers. */
@@ -110,8 +85,7 @@ final class StageTask {
         } else if (operator.kind() == Outline.Kind.ASSERT
                 || (readers(operator) > 1 && !(operator.body() instanceof Body.Read))) {
             // Computed on its own, an assert sees every row, whatever its readers skip. And several readers must see
-            // the
-            // same rows, which pinned files give each time that they are read, and no SQL is trusted to.
+            // the same rows, which pinned files give each time that they are read, and no SQL is trusted to.
             relations.materialise(Operator.relation(operator.id()), rows);
         } else {
             relations.define(Operator.relation(operator.id()), rows);
@@ -189,13 +163,14 @@ final class StageTask {
 
     private Stream<ExchangeReader.Written> written(Assignment.Input input) {
         StageOutput stage = input.producer();
-        List<Manifest> tasks = requireNonNull(parents.get(stage.stage())).tasks();
+        List<Manifest> tasks = requireNonNull(task.parents().get(stage.stage())).tasks();
+        String exchange = program.exchange(input.link(), input.partitioner(), input.buckets());
         return IntStream.range(0, stage.tasks())
-                .mapToObj(task -> new ExchangeReader.Written(
+                .mapToObj(index -> new ExchangeReader.Written(
                         input,
-                        new TaskId(stage.stage(), task),
-                        scratch.task(stage.stage(), stage.generation(task), task),
-                        requireNonNull(tasks.get(task).exchanges().get(input.link()))));
+                        new TaskId(stage.stage(), index),
+                        scratch.task(stage, index),
+                        requireNonNull(tasks.get(index).exchanges().get(exchange))));
     }
 
     private Share share() {

@@ -2,6 +2,8 @@ package dev.dataflow.runner.volume;
 
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.List;
@@ -36,6 +38,14 @@ public record DataPaths(Path root, List<Path> mounts) {
             throw refused(
                     written,
                     "is in none of runner.volumeMounts; a path on the shared volume is written without the leading /");
+        }
+        if (!Files.exists(path)) {
+            // Another node may have made it, or a folder above it, since this one last looked.
+            try {
+                new Volume().reveal(path);
+            } catch (UncheckedIOException cannotBeListed) {
+                // Whoever uses the path says why.
+            }
         }
         return path;
     }

@@ -1,6 +1,9 @@
 package dev.dataflow.runner.volume;
 
+import dev.dataflow.model.plan.StageOutput;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Where one run keeps its files.
@@ -10,11 +13,11 @@ import java.nio.file.Path;
  *   logs/ATTEMPT.log
  *   decision-RUN/      to publish, or never to; kept, like the outcome, until the job is deleted
  *   outcome-RUN/
- *   run-RUN/           made by the plan task only, and removed when the run is settled
+ *   run-RUN/           made by the plan task only, and removed once no later run can reuse it
  *     sinks/           the run's staging folders
  *     program/
- *     stage-S/GENERATION/TASK/
- *     stage-S/index-GENERATION/
+ *     stage-KEY/GENERATION/TASK/
+ *     stage-KEY/index-GENERATION/
  *     sink-STEP/       a sink's files until they are published
  * </pre>
  *
@@ -22,6 +25,7 @@ import java.nio.file.Path;
  */
 public record Scratch(Path root, String job, int run) {
     public static final String FOLDER = ".dataflow";
+    private static final String RUN = "run-";
 
     public Scratch ofRun(int other) {
         return new Scratch(root, job, other);
@@ -49,7 +53,7 @@ public record Scratch(Path root, String job, int run) {
     }
 
     public Path runFolder() {
-        return jobFolder().resolve("run-" + run);
+        return jobFolder().resolve(RUN + run);
     }
 
     public Path sinks() {
@@ -60,12 +64,24 @@ public record Scratch(Path root, String job, int run) {
         return runFolder().resolve("program");
     }
 
-    public Path task(int stage, int generation, int task) {
-        return runFolder().resolve("stage-" + stage + "/" + generation + "/" + task);
+    public Path task(String stageKey, int generation, int task) {
+        return runFolder().resolve("stage-" + stageKey + "/" + generation + "/" + task);
     }
 
-    public Path index(int stage, int generation) {
-        return runFolder().resolve("stage-" + stage + "/index-" + generation);
+    /** The committed output of a task, which may be an earlier run's. */
+    public Path task(StageOutput stage, int task) {
+        return ofRun(stage.run()).task(stage.key(), stage.generation(task), task);
+    }
+
+    public Path index(StageOutput stage) {
+        return ofRun(stage.run()).runFolder().resolve("stage-" + stage.key() + "/index-" + stage.newestGeneration());
+    }
+
+    /** The runs that have folders, given the names in the job's. */
+    public IntStream runsAmong(List<String> names) {
+        return names.stream()
+                .filter(name -> name.matches(RUN + "\\d+"))
+                .mapToInt(name -> Integer.parseInt(name.substring(RUN.length())));
     }
 
     public Path staging(String step) {

@@ -39,9 +39,9 @@ class CommitsTest {
         Path name = folder.resolve("task");
         Volume lying = new Volume() {
             @Override
-            protected <T> T perform(Action<T> operation) {
+            protected <T> T perform(Kind kind, Path path, Action<T> operation) throws IOException {
                 boolean before = Files.exists(name);
-                T result = super.perform(operation);
+                T result = super.perform(kind, path, operation);
                 if (!before && Files.exists(name)) {
                     throw new UncheckedIOException(new NoSuchFileException("retransmitted"));
                 }
@@ -66,15 +66,15 @@ class CommitsTest {
     void aStageWhoseTasksReadDifferentOutputsOfAParentIsRefused() {
         Scratch scratch = new Scratch(folder, "job", 1);
         for (int task = 0; task < 2; task++) {
-            Path name = scratch.task(2, 0, task);
+            Path name = scratch.task("child", 0, task);
             new Volume().createFolders(folder, name.getParent());
             commits.commit(
                     name,
-                    new Manifest("c" + task, Map.of(1, "digest" + task), Map.of(), Map.of(), List.of()),
+                    new Manifest("c" + task, Map.of("parent", "digest" + task), Map.of(), Map.of(), List.of()),
                     Manifest.class);
         }
 
-        assertThatThrownBy(() -> StageIndex.of(new StageOutput(2, 2, 0, Map.of()), scratch, commits))
-                .hasMessageContaining("different outputs of stage 1");
+        assertThatThrownBy(() -> StageIndex.of(new StageOutput(2, "child", 1, 2, 0, Map.of(), false), scratch, commits))
+                .hasMessageContaining("different outputs of one stage");
     }
 }

@@ -2,7 +2,9 @@ package dev.dataflow.runner.publish;
 
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.runner.volume.Volume;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -28,13 +30,13 @@ final class Interleaving {
         private volatile RuntimeException bug;
 
         @Override
-        protected <T> T perform(Action<T> operation) {
+        protected <T> T perform(Kind kind, Path path, Action<T> operation) throws IOException {
             if (operationsLeft-- <= 0) {
                 throw new Killed();
             }
             parked.release();
             turn.acquireUninterruptibly();
-            return super.perform(operation);
+            return super.perform(kind, path, operation);
         }
     }
 

@@ -74,7 +74,7 @@ class PublishingTest {
         }
 
         void abort(Volume volume) {
-            new RunLifecycle(volume, scratch).settleRuns(1);
+            new Settlement(volume, scratch).settleRuns(1, List.of());
         }
 
         Map<String, String> output() {
@@ -123,6 +123,7 @@ class PublishingTest {
         assertThat(outcome instanceof Report.Published || seed % 3 == 0).isTrue();
         assertThat(List.of(contents("a"), contents("b")))
                 .containsOnly(outcome instanceof Report.Published ? run.output() : OLD);
+        run.abort(VOLUME);
         assertThat(run.scratch.runFolder()).doesNotExist();
     }
 
@@ -182,8 +183,8 @@ class PublishingTest {
         Path staged = run.sinks.get(0).staging(run.scratch).resolve("part-0");
         run.abort(new Volume() {
             @Override
-            protected <T> T perform(Action<T> action) {
-                T result = super.perform(action);
+            protected <T> T perform(Kind kind, Path path, Action<T> action) throws IOException {
+                T result = super.perform(kind, path, action);
                 if (result instanceof Path written && written.endsWith("record.json") && Files.exists(staged)) {
                     throw new UncheckedIOException(new IOException("No space left on device"));
                 }

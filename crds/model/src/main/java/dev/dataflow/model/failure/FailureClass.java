@@ -6,7 +6,7 @@ public enum FailureClass {
     USER,
     /** A lost pod, node or volume: retried, on a budget of its own. */
     INFRASTRUCTURE,
-    /** The task did not fit its memory: retried up to {@code retry.maxAttempts}. */
+    /** The task did not fit its memory: retried with twice as much, up to {@code retry.maxAttempts}. */
     MEMORY,
     /** A parent's committed output is gone or damaged: the parent runs again. */
     LOST_INPUT,

@@ -13,6 +13,8 @@ public enum FailureCode {
     VOLUME_UNUSABLE("VolumeUnusable", FailureClass.USER),
 
     RUN_ABORTED("RunAborted", FailureClass.USER),
+    DEADLINE_EXCEEDED("DeadlineExceeded", FailureClass.USER),
+    START_TIMEOUT("StartTimeout", FailureClass.USER),
     STORAGE_ERROR("StorageError", FailureClass.INFRASTRUCTURE),
     PUBLISHING_STALLED("PublishingStalled", FailureClass.INFRASTRUCTURE),
     POD_LOST("PodLost", FailureClass.INFRASTRUCTURE),

@@ -38,8 +38,17 @@ public record Assignment(int version, String job, int run, String attempt, List<
      * Pins the inputs and analyses the pipeline.
      *
      * @param runIfSmall whether to run the whole job too, if {@link Outline#isSmall()}
+     * @param environment a digest of the image and its settings, without which no result is reused
+     * @param keep the earlier runs whose files may be reused
      */
-    public record Plan(Pipeline pipeline, String timeZone, boolean runIfSmall, ResultForm results) implements Work {}
+    public record Plan(
+            Pipeline pipeline,
+            String timeZone,
+            boolean runIfSmall,
+            ResultForm results,
+            String environment,
+            List<Integer> keep)
+            implements Work {}
 
     /**
      * How the rows of {@code take} steps are reported.
@@ -49,9 +58,19 @@ public record Assignment(int version, String job, int run, String attempt, List<
      */
     public record ResultForm(int maxBytes, boolean json) {}
 
-    /** Runs nodes of the outline on one share of their inputs, and commits the result. */
+    /**
+     * Runs nodes of the outline on one share of their inputs, and commits the result.
+     *
+     * @param key its stage's
+     */
     public record Compute(
-            TaskId task, int tasks, int generation, List<Integer> nodes, List<Input> inputs, List<Output> outputs)
+            TaskId task,
+            String key,
+            int tasks,
+            int generation,
+            List<Integer> nodes,
+            List<Input> inputs,
+            List<Output> outputs)
             implements Work {}
 
     /** A link that comes from another stage. */
@@ -72,6 +91,8 @@ public record Assignment(int version, String job, int run, String attempt, List<
      * reports the outcome of the last if that has published.
      *
      * @param removeAll whether to remove the job's decisions, outcomes and logs too
+     * @param keep the runs whose files may be reused
+     * @param leftovers the UIDs of deleted jobs that have no pods, whose scratch files go too
      */
-    public record Cleanup(boolean removeAll) implements Work {}
+    public record Cleanup(boolean removeAll, List<Integer> keep, List<String> leftovers) implements Work {}
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.dataflow.model.failure.Failure;
 import dev.dataflow.model.plan.Outline;
+import dev.dataflow.model.plan.ResultKeys;
 import java.util.List;
 
 /** The result of one attempt. */
@@ -17,13 +18,13 @@ import java.util.List;
 })
 public sealed interface Report {
     /** The run's analysis is committed. */
-    record Planned(Outline outline) implements Report {}
+    record Planned(Outline outline, ResultKeys keys) implements Report {}
 
     /** The task's output is committed, by this attempt or by an earlier one. */
     record Committed(long rows, long bytes) implements Report {}
 
     /** The run has succeeded, and this is what its sinks got. */
-    record Published(long rows, long bytes, List<Result> results) implements Report {}
+    record Published(long rows, long bytes, long badRows, List<Result> results) implements Report {}
 
     /** The job's scratch files are gone. */
     record Cleaned() implements Report {}

@@ -21,6 +21,12 @@ public record ReportWire(String message, List<String> lines) {
     /** The most that the operator reads of a report. */
     public static final int MAX_BYTES = 400_000;
 
+    /** The lines at the end of a log that hold the longest report, and the longest failure, with room for a few others. */
+    public static final int MAX_LINES = 160;
+
+    public static final int MAX_FAILURE_LINES = 12;
+    public static final int MAX_LINE_LENGTH = 4096;
+
     private static final String IN_LOG = "log ";
     private static final String LINE = "dataflow-report ";
 

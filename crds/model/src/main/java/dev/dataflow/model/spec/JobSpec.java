@@ -9,6 +9,7 @@ import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -67,7 +68,38 @@ public record JobSpec(
 
         @JsonPropertyDescription("Whether steps that need no exchange between them run in one task. Unset: true.")
         @Nullable
-        Boolean chaining) {
+        Boolean chaining,
+
+        @JsonPropertyDescription(
+                "Whether a task that takes much longer than the others of its stage gets a second attempt beside it. Unset: false.")
+        @Nullable
+        Boolean speculation,
+
+        @JsonPropertyDescription(
+                "true ends the job's pods and starts no more, until it is false again. Finished tasks are kept. Unset: false.")
+        @Nullable
+        Boolean suspend,
+
+        @Min(1)
+        @Max(Integer.MAX_VALUE)
+        @JsonPropertyDescription(
+                "How long a run may take, counted from its start or its last resumption. Unset: for ever.")
+        @Nullable
+        Integer activeDeadlineSeconds,
+
+        @Min(0)
+        @Max(Integer.MAX_VALUE)
+        @JsonPropertyDescription(
+                "How long after it has succeeded or failed the job is deleted. Its output stays. Unset: it is kept.")
+        @Nullable
+        Integer ttlSecondsAfterFinished,
+
+        @Min(1)
+        @Max(Integer.MAX_VALUE)
+        @JsonPropertyDescription(
+                "How long a pod may fail to start, for want of its image, a Secret or a claim. Waiting for quota, a queue or a free node does not count. Unset: 600.")
+        @Nullable
+        Integer startTimeoutSeconds) {
 
     /** How the tasks of a run are scheduled. */
     public enum ExecutionMode {
@@ -90,7 +122,20 @@ public record JobSpec(
             @JsonPropertyDescription("Attempts per task. Lost pods have a larger budget of their own; wrong SQL"
                     + " or data is never retried. Unset: 4.")
             @Nullable
-            Integer maxAttempts) {}
+            Integer maxAttempts,
+
+            @JsonPropertyDescription(
+                    "A task that runs out of memory is tried again with twice as much, up to this. Unset: 8 times its limit.")
+            @Nullable
+            Quantity maxMemory) {}
+
+    public boolean isSuspended() {
+        return Boolean.TRUE.equals(suspend);
+    }
+
+    public Duration startTimeout() {
+        return Duration.ofSeconds(requireNonNullElse(startTimeoutSeconds, 600));
+    }
 
     public int maxAttempts() {
         return requireNonNullElse(retry == null ? null : retry.maxAttempts(), 4);

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the operator knows of a job's current run. Every field is unset until the operator has seen the job. */
 public record JobStatus(
-        @JsonPropertyDescription("Pending, Planning, Running, Succeeded or Failed.") @Nullable
+        @JsonPropertyDescription("Pending, Planning, Running, Suspended, Succeeded or Failed.") @Nullable
         Phase phase,
 
         @JsonPropertyDescription("A stable code for why the job waits or failed.") @Nullable
@@ -18,7 +18,7 @@ public record JobStatus(
         String message,
 
         @JsonPropertyDescription(
-                "Complete and Failed, as a Job has them; Ready, Reconciling and Stalled, for Flux and Helm.")
+                "Complete, Failed and Suspended, as a Job has them; Ready, Reconciling and Stalled, for Flux and Helm.")
         @Nullable
         List<Condition> conditions,
 
@@ -48,6 +48,10 @@ public record JobStatus(
         @JsonPropertyDescription("The stages of the plan, without the plan and finish tasks.") @Nullable
         List<StageStatus> stages,
 
+        @JsonPropertyDescription("How many unreadable rows were set aside, once the run has succeeded. Unset: none.")
+        @Nullable
+        Long badRows,
+
         @JsonPropertyDescription("The rows of each take step, once the run has succeeded.") @Nullable
         List<Result> results) {
 
@@ -64,7 +68,7 @@ public record JobStatus(
 
     /** A standard Kubernetes condition. */
     public record Condition(
-            @JsonPropertyDescription("Complete, Failed, Ready, Reconciling or Stalled.")
+            @JsonPropertyDescription("Complete, Failed, Suspended, Ready, Reconciling or Stalled.")
             String type,
 
             @JsonPropertyDescription("True or False.") String status,

@@ -2,11 +2,14 @@ package dev.dataflow.model.status;
 
 import com.fasterxml.jackson.annotation.JsonValue;
 
-/** Where a job stands. */
+/** Where a job or a stage stands. */
 public enum Phase {
     PENDING("Pending"),
     PLANNING("Planning"),
     RUNNING("Running"),
+    SUSPENDED("Suspended"),
+    /** Of a stage: an earlier run has finished it. */
+    REUSED("Reused"),
     SUCCEEDED("Succeeded"),
     FAILED("Failed");
 

@@ -11,7 +11,7 @@ public record StageStatus(
 
         @JsonPropertyDescription("The steps that it runs.") List<String> steps,
 
-        @JsonPropertyDescription("Pending, Running, Succeeded or Failed.")
+        @JsonPropertyDescription("Pending, Running, Suspended, Succeeded, Failed, or Reused from an earlier run.")
         Phase phase,
 
         @JsonPropertyDescription("Its number of tasks. Without a set parallelism, this may shrink when it starts.")

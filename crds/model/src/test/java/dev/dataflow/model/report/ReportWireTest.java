@@ -10,7 +10,7 @@ import org.junit.jupiter.api.Test;
 
 class ReportWireTest {
     private static final Report LONG = new Report.Published(
-            1, 2, List.of(new Result("top", List.of("text"), List.of(List.of("é😀\n".repeat(3000))), null)));
+            1, 2, 0, List.of(new Result("top", List.of("text"), List.of(List.of("é😀\n".repeat(3000))), null)));
 
     @Test
     void aShortReportIsTheTerminationMessage() {
@@ -41,7 +41,7 @@ class ReportWireTest {
     void aReportPastTheLimitIsRefused() {
         List<List<String>> rows = List.of(List.of("x".repeat(ReportWire.MAX_BYTES)));
         ReportWire wire =
-                ReportWire.of(new Report.Published(0, 0, List.of(new Result("top", List.of("x"), rows, null))));
+                ReportWire.of(new Report.Published(0, 0, 0, List.of(new Result("top", List.of("x"), rows, null))));
 
         assertThatThrownBy(() -> ReportWire.read(wire.message(), () -> String.join("\n", wire.lines())))
                 .hasMessageContaining("longer than");

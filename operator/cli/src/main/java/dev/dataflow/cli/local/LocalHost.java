@@ -6,6 +6,7 @@ import dev.dataflow.model.report.Report;
 import dev.dataflow.runner.commit.Commits;
 import dev.dataflow.runner.duckdb.Budget;
 import dev.dataflow.runner.task.Attempt;
+import dev.dataflow.runner.task.DuckDbEngine;
 import dev.dataflow.runner.task.Host;
 import dev.dataflow.runner.volume.DataPaths;
 import dev.dataflow.runner.volume.Scratch;
@@ -103,14 +104,15 @@ public final class LocalHost {
     Attempt attempt(Assignment.Work work, int sharing) {
         List<String> mounts = paths.mounts().stream().map(Path::toString).toList();
         return new Attempt(
-                new Host(paths.root(), scratchRoot, VOLUME, Budget.share(sharing), () -> {}),
+                new Host(paths.root(), scratchRoot, VOLUME),
+                new DuckDbEngine(VOLUME, Budget.share(sharing), () -> {}),
                 new Assignment(Assignment.VERSION, job, 1, job, mounts, work));
     }
 
     void cleanUp() {
         Path folder = scratchRoot.resolve(Scratch.FOLDER);
         try (lock) {
-            if (attempt(new Assignment.Cleanup(true), 1).run(bug -> bug.printStackTrace(err))
+            if (attempt(new Assignment.Cleanup(true, List.of(), List.of()), 1).run(bug -> bug.printStackTrace(err))
                     instanceof Report.Failed failed) {
                 err.println("warning: " + folder.resolve(job) + " is left for the next run to settle: "
                         + failed.failure().message());

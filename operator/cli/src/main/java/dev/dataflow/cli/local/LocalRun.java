@@ -41,9 +41,13 @@ public final class LocalRun implements AutoCloseable {
         void update(JobStatus status, List<Decision.Transition> transitions);
     }
 
-    private record Task(Attempt attempt, CompletableFuture<Report> report) {
-        Observation.State state() {
-            return report.isDone() ? new Observation.Ended(report.join()) : new Observation.Running();
+    private record Task(Attempt attempt, CompletableFuture<Report> report, long since) {
+        Observation observe(Execution execution) {
+            return new Observation(
+                    execution,
+                    report.isDone() ? new Observation.Ended(report.join(), true) : new Observation.Running(),
+                    since,
+                    null);
         }
     }
 
@@ -73,12 +77,12 @@ public final class LocalRun implements AutoCloseable {
 
     private List<Observation> observe() {
         return tasks.entrySet().stream()
-                .map(task -> new Observation(task.getKey(), task.getValue().state()))
+                .map(task -> task.getValue().observe(task.getKey()))
                 .toList();
     }
 
     private void launch(Decision.Launch launch) {
-        boolean alone = !(launch.work() instanceof Assignment.Compute);
+        boolean alone = !(launch.work() instanceof Assignment.Compute) || launch.doublings() > 0;
         Attempt attempt = host.attempt(launch.work(), alone ? 1 : job.maxRunningPods());
         CompletableFuture<Report> report = new CompletableFuture<>();
         Runnable work = () -> {
@@ -88,7 +92,7 @@ public final class LocalRun implements AutoCloseable {
             }
         };
         Thread thread = new Thread(null, work, launch.execution().name(), Attempt.STACK_BYTES);
-        tasks.put(launch.execution(), new Task(attempt, report));
+        tasks.put(launch.execution(), new Task(attempt, report, System.currentTimeMillis()));
         thread.start();
     }
 

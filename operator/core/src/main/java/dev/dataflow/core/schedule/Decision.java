@@ -18,16 +18,24 @@ public record Decision(
         List<Execution> removals,
         List<Transition> transitions,
         @Nullable Instant wakeAt) {
+    /** The reason of the transition that says that a cleanup task was given up. */
+    public static final String CLEANUP_FAILED = "CleanupFailed";
 
     /**
      * An attempt to start.
      *
      * @param resources its steps' own, if they set any
+     * @param doublings how often its memory is doubled, since earlier attempts ran out of it
      */
     public record Launch(
             Execution execution,
             Assignment.Work work,
-            @Nullable Resources resources) {}
+            @Nullable Resources resources,
+            int doublings,
+            @Nullable NodeHint node) {}
+
+    /** A node that an attempt should run on if it can, or else should stay away from. */
+    public record NodeHint(String name, boolean wanted) {}
 
     /** Something that happened to the run, for Events and for progress. */
     public record Transition(boolean warning, String reason, String message) {}

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.dataflow.core.executiongraph.Execution;
 import dev.dataflow.model.plan.Assignment;
-import dev.dataflow.model.report.Report;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,9 +27,7 @@ final class HeadStart {
         this.graph = graph;
         this.state = state;
         this.underWay = observations.stream()
-                .filter(pod -> pod.state() instanceof Observation.Running
-                        || (pod.state() instanceof Observation.Ended ended
-                                && !(ended.report() instanceof Report.Failed)))
+                .filter(pod -> pod.hasStarted() && !pod.hasFailed())
                 .map(Observation::execution)
                 .collect(toSet());
     }
@@ -54,8 +51,7 @@ final class HeadStart {
             known = start != null
                     && state.now() - start < Assignment.HEAD_START.toMillis()
                     && IntStream.range(0, stage.output().tasks())
-                            .allMatch(task ->
-                                    stage.done().contains(task) || underWay.contains(stage.current(state.run(), task)))
+                            .allMatch(task -> stage.done().contains(task) || underWay.contains(stage.current(task)))
                     && isFed(id);
             inFlight.put(id, known);
         }

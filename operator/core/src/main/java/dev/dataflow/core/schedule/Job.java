@@ -6,6 +6,7 @@ import dev.dataflow.core.CompiledPlan;
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.Pipeline;
 import dev.dataflow.model.spec.JobSpec;
+import java.util.List;
 
 /**
  * A job as the scheduler needs it.
@@ -15,8 +16,13 @@ import dev.dataflow.model.spec.JobSpec;
  */
 public record Job(JobSpec spec, int maxRunningPods, Assignment.ResultForm results, boolean headStart) {
     /** The work of the job's plan task. */
-    public Assignment.Plan plan(Pipeline pipeline) {
+    public Assignment.Plan plan(Pipeline pipeline, String environment, List<Integer> keep) {
         return new Assignment.Plan(
-                pipeline, requireNonNullElse(spec.timeZone(), "UTC"), CompiledPlan.mayRunWhole(spec), results);
+                pipeline,
+                requireNonNullElse(spec.timeZone(), "UTC"),
+                CompiledPlan.mayRunWhole(spec),
+                results,
+                environment,
+                keep);
     }
 }

@@ -8,6 +8,7 @@ import dev.dataflow.model.spec.JobSpec;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,64 +16,86 @@ import org.jspecify.annotations.Nullable;
  *
  * @param outline the plan task's, once it has reported
  * @param stages by id; the run's own tasks are here too, under the ids of {@link TaskId}
+ * @param inherited until the run is planned, the finished stages of earlier runs that did not succeed
+ * @param setback the last failure of an attempt, while its task has yet to succeed
  * @param unsettled whether the run may have been publishing when it ended, so that a cleanup task has the last word
  */
 public record Ledger(
         int version,
         Run run,
+        Activity activity,
         @Nullable Outline outline,
         Map<Integer, StageLedger> stages,
+        List<StageLedger> inherited,
+        @Nullable Failure setback,
         boolean unsettled,
         @Nullable Ending ending) {
-
     public static final int VERSION = 1;
 
     /**
      * What is fixed when a run starts.
      *
      * @param number only grows
-     * @param image with the claim, fixed so that an upgrade of the chart does not change a run midway
      * @param startTime in epoch milliseconds, as are the ledger's other times
      */
-    public record Run(int number, Request request, String claim, String image, long startTime) {}
+    public record Run(int number, Request request, Site site, long startTime) {}
 
-    /**
-     * What a run is of.
-     *
-     * @param fingerprint a digest of all that can change the result. Any other edit takes effect within the run.
-     * @param rerun a digest of the annotation that asks for a new run
-     * @param appends whether running it twice would publish its rows twice
-     */
-    public record Request(String fingerprint, String rerun, boolean appends) {}
+    /** Whether the run is suspended, and since when that has been so. */
+    public record Activity(boolean suspended, long since) {}
 
     /**
      * How a run ended.
      *
      * @param failure unless it succeeded
      */
-    public record Ending(long time, @Nullable Failure failure, List<Result> results) {}
+    public record Ending(long time, @Nullable Failure failure, long badRows, List<Result> results) {}
 
-    public static Ledger start(Run run) {
-        return new Ledger(VERSION, run, null, Map.of(), false, null);
+    public static Ledger start(Run run, List<StageLedger> inherited) {
+        return new Ledger(
+                VERSION, run, new Activity(false, run.startTime()), null, Map.of(), inherited, null, false, null);
     }
 
     /** The ledger of a run that has no later one, no claim and no image. */
     public static Ledger startAlone(JobSpec spec, Instant now) {
-        return start(new Run(1, Runs.request(spec, null), "", "", now.toEpochMilli()));
-    }
-
-    Ledger aborted(String why, Instant now) {
-        return new Ledger(
-                VERSION,
-                run,
-                outline,
-                stages,
-                true,
-                new Ending(now.toEpochMilli(), Failure.of(FailureCode.RUN_ABORTED, why), List.of()));
+        return start(new Run(1, Request.of(spec, null), Site.LOCAL, now.toEpochMilli()), List.of());
     }
 
     /** Whether the run has ended, and has nothing left to start. */
     public boolean atRest() {
         return ending != null && !unsettled;
+    }
+
+    public boolean hasSucceeded() {
+        return ending != null && ending.failure() == null;
+    }
+
+    /** Whether the run was cut off to make way for the next. */
+    boolean isAborted() {
+        return ending != null && ending.failure() != null && ending.failure().code() == FailureCode.RUN_ABORTED;
+    }
+
+    /** The stages that a later run may reuse. */
+    List<StageLedger> finishedStages() {
+        // A run that has filled its volume gives the room back, since other jobs need it too.
+        boolean filledVolume =
+                ending != null && ending.failure() != null && ending.failure().code() == FailureCode.VOLUME_UNUSABLE;
+        if (hasSucceeded() || filledVolume) {
+            return List.of();
+        }
+        return outline == null
+                ? inherited
+                : new TreeMap<>(stages)
+                        .tailMap(1).values().stream()
+                                .filter(StageLedger::complete)
+                                .toList();
+    }
+
+    /** The runs whose folders hold {@link #finishedStages}. */
+    List<Integer> runsToKeep() {
+        return finishedStages().stream()
+                .map(stage -> stage.output().run())
+                .distinct()
+                .sorted()
+                .toList();
     }
 }

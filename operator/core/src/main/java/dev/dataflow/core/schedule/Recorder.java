@@ -3,15 +3,14 @@ package dev.dataflow.core.schedule;
 import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.core.CompiledPlan;
-import dev.dataflow.core.check.OutlineCheck;
+import dev.dataflow.core.check.ReportCheck;
 import dev.dataflow.core.executiongraph.Execution;
-import dev.dataflow.core.executiongraph.Stage;
 import dev.dataflow.model.failure.Failure;
 import dev.dataflow.model.failure.FailureClass;
 import dev.dataflow.model.failure.FailureCode;
-import dev.dataflow.model.plan.Outline;
 import dev.dataflow.model.plan.Pipeline;
 import dev.dataflow.model.plan.PipelineStep;
+import dev.dataflow.model.plan.StageOutput;
 import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.model.report.Report;
 import dev.dataflow.model.spec.Operation;
@@ -27,37 +26,66 @@ final class Recorder {
 
     private final Job job;
     private final RunState state;
+    private final List<Observation> observations;
 
-    Recorder(Job job, RunState state) {
+    Recorder(Job job, RunState state, List<Observation> observations) {
         this.job = job;
         this.state = state;
+        this.observations = observations;
     }
 
     void recordCleanup(Execution execution, Report report) {
-        if (report instanceof Report.Published published && published.results() != null) {
+        if (report instanceof Report.Published published && ReportCheck.fits(published, job.results())) {
             succeed(published);
-        } else if (!(report instanceof Report.Cleaned)) {
-            if (retry(execution, failureIn(report))) {
-                return;
-            }
-            state.note(true, "CleanupFailed", failureIn(report).message());
+            state.settled();
+        } else if (report instanceof Report.Cleaned) {
+            state.settled();
+        } else if (!retry(execution, failureIn(report))) {
+            giveUpCleanup(failureIn(report));
         }
+    }
+
+    void giveUpCleanup(Failure why) {
+        state.note(true, Decision.CLEANUP_FAILED, why.message());
         state.settled();
     }
 
-    void record(Execution execution, Report report, RunGraph graph) {
-        TaskId task = execution.task();
-        if (report instanceof Report.Committed committed && task.stage() > 0) {
-            committed(task, committed.rows(), committed.bytes());
+    void record(Observation pod, Report report, RunGraph graph) {
+        TaskId task = pod.execution().task();
+        if (report instanceof Report.Committed committed && task.stage() > 0 && ReportCheck.fits(committed)) {
+            committed(pod, committed, graph);
         } else if (report instanceof Report.Planned planned
                 && task.equals(TaskId.PLAN)
-                && OutlineCheck.fits(planned.outline(), graph.pipeline())) {
-            planned(planned.outline(), graph);
-        } else if (report instanceof Report.Published published && task.stage() <= 0 && published.results() != null) {
+                && ReportCheck.fits(planned, graph.pipeline())) {
+            complete(task);
+            planned(planned, graph);
+        } else if (report instanceof Report.Published published
+                && task.stage() <= 0
+                && ReportCheck.fits(published, job.results())) {
             published(task, published, graph.pipeline());
         } else {
-            failed(execution, failureIn(report), graph);
+            failed(pod.execution(), failureIn(report), graph);
         }
+    }
+
+    /** Fails the run. Unless no publisher of it can have run, a cleanup task makes sure that none ever publishes. */
+    void failRun(Failure failure) {
+        boolean mayPublish = state.startedPublishers().anyMatch(publisher -> !isHarmless(publisher));
+        state.fail(failure);
+        if (mayPublish || failure.code() == FailureCode.VOLUME_UNUSABLE) {
+            state.unsettle();
+        }
+    }
+
+    /** Whether a task has had only this attempt, which has not started, or has refused the job. */
+    private boolean isHarmless(Execution publisher) {
+        return publisher.attempt() == 1
+                && publisher.generation() == 0
+                && observations.stream()
+                        .filter(pod -> pod.execution().equals(publisher))
+                        .anyMatch(pod -> !pod.hasStarted()
+                                || (pod.state() instanceof Observation.Ended ended
+                                        && failureIn(ended.report()).code().failureClass() == FailureClass.USER));
     }
 
     private static Failure failureIn(Report report) {
@@ -68,10 +96,14 @@ final class Recorder {
                         "the runner's report does not fit its task; is its image of the operator's version?");
     }
 
-    private void committed(TaskId task, long rows, long bytes) {
-        StageLedger stage = state.stage(task.stage()).succeed(task.index(), rows, bytes, state.now());
+    private void committed(Observation pod, Report.Committed wrote, RunGraph graph) {
+        TaskId task = pod.execution().task();
+        long millis = Math.max(0, state.now() - graph.workingSince(pod, state));
+        StageLedger stage = state.stage(task.stage())
+                .succeed(task.index(), wrote, millis, state.now())
+                .ranOn(task.index(), pod.node());
         state.put(stage);
-        if (stage.complete() && task.stage() > 0) {
+        if (stage.complete()) {
             state.note(
                     false,
                     "StageSucceeded",
@@ -79,19 +111,21 @@ final class Recorder {
         }
     }
 
-    private void planned(Outline outline, RunGraph graph) {
-        CompiledPlan plan = graph.compile(outline);
-        committed(TaskId.PLAN, 0, 0);
-        state.planned(outline);
-        for (Stage stage : plan.stages()) {
-            state.put(StageLedger.pending(
-                    stage.id(), stage.jobVertex().steps(), stage.jobVertex().parallelism()));
-        }
+    private void complete(TaskId own) {
+        state.put(state.stage(own.stage()).succeed(0, new Report.Committed(0, 0), 0, state.now()));
+    }
+
+    private void planned(Report.Planned planned, RunGraph graph) {
+        CompiledPlan plan = graph.compile(planned.outline());
+        List<StageLedger> stages =
+                StageReuse.stages(plan, planned.keys(), state.run(), state.planned(planned.outline()));
+        stages.forEach(state::put);
+        long reused = stages.stream().filter(StageLedger::complete).count();
         state.note(
                 false,
                 "Planned",
-                "stages: " + plan.stages().size() + ", tasks: "
-                        + plan.executionGraph().tasks());
+                "stages: " + stages.size() + ", tasks: " + plan.executionGraph().tasks()
+                        + (reused == 0 ? "" : ", reused stages: " + reused));
     }
 
     private void published(TaskId task, Report.Published published, Pipeline pipeline) {
@@ -101,16 +135,16 @@ final class Recorder {
                     .map(PipelineStep::name)
                     .toList();
             long start = requireNonNull(state.stage(task.stage()).totals().startTime());
-            state.put(StageLedger.pending(1, steps, 1)
+            state.put(StageLedger.pending(1, "", state.run(), steps, 1)
                     .start(1, start)
-                    .succeed(0, published.rows(), published.bytes(), state.now()));
+                    .succeed(0, new Report.Committed(published.rows(), published.bytes()), 0, state.now()));
         }
-        committed(task, 0, 0);
+        complete(task);
         succeed(published);
     }
 
     private void succeed(Report.Published published) {
-        state.succeed(job.results().maxBytes() == 0 ? List.of() : published.results());
+        state.succeed(published.badRows(), job.results().maxBytes() == 0 ? List.of() : published.results());
     }
 
     private void failed(Execution execution, Failure failure, RunGraph graph) {
@@ -118,11 +152,7 @@ final class Recorder {
         if (!retry(execution, failure)) {
             String tries =
                     execution.attempt() == 1 ? "" : " (" + execution.task() + ", attempt " + execution.attempt() + ")";
-            state.fail(failure.withDetail(failure.detail() + tries));
-            if (execution.task().stage() <= 0 && failure.code().failureClass() != FailureClass.USER) {
-                // It may have begun to publish, or its zombie may yet.
-                state.unsettle();
-            }
+            failRun(failure.withDetail(failure.detail() + tries));
         } else if (lost != null
                 && lost.stage() > 0
                 && (lost.equals(execution.task())
@@ -138,30 +168,34 @@ final class Recorder {
         TaskId task = execution.task();
         FailureClass failureClass = failure.code().failureClass();
         StageLedger stage = state.stage(task.stage());
-        StageLedger.Retry retry = RetryPolicy.after(stage.retry(task.index()), failureClass, state.now());
-        state.put(stage.fail(task.index(), retry));
+        StageLedger.Retry before = stage.retry(task.index());
+        StageLedger.Retry retry = RetryPolicy.after(before, failureClass, state.now());
         boolean again = RetryPolicy.allows(retry, failureClass, job.spec().maxAttempts());
+        state.put(stage.fail(task.index(), again ? retry : before));
         if (again) {
-            state.note(
-                    true,
-                    "Retrying",
-                    "attempt " + execution.attempt() + " at " + task + " failed: " + failure.message());
+            String attempt = "attempt " + execution.attempt() + " at " + task + " failed";
+            state.setBack(Failure.of(failure.code(), attempt + ", and is tried again: " + failure.message()));
+            state.note(true, "Retrying", attempt + ": " + failure.message());
         }
         return again;
     }
 
     /** No SQL is trusted to give the same rows twice, so all that was computed from the lost output goes with it. */
     private void recompute(TaskId lost, Failure failure, RunGraph graph) {
-        StageLedger stage = state.stage(lost.stage());
-        if (stage.output().newestGeneration() >= LAST_GENERATION) {
-            state.fail(failure.withDetail(
+        StageOutput output = state.stage(lost.stage()).output();
+        boolean reused = output.run() != state.run();
+        if (output.newestGeneration() >= LAST_GENERATION && !reused) {
+            failRun(failure.withDetail(
                     failure.detail() + ", again and again; is something deleting files under .dataflow?"));
             return;
         }
-        state.put(stage.output().raised().size() < SINGLE_LOSSES ? stage.lose(lost.index()) : stage.reset());
+        if (output.raised().size() < SINGLE_LOSSES && !reused) {
+            state.put(state.stage(lost.stage()).lose(lost.index()));
+        } else {
+            state.reset(lost.stage());
+        }
         graph.downstreamOf(lost.stage()).stream()
-                .map(state::stage)
-                .filter(StageLedger::started)
-                .forEach(later -> state.put(later.reset()));
+                .filter(later -> state.stage(later).started())
+                .forEach(state::reset);
     }
 }

@@ -16,8 +16,10 @@ final class RetryPolicy {
         int lost = failure == FailureClass.INFRASTRUCTURE ? 1 : 0;
         int earlier = Math.min(before.failures() + before.losses(), 10);
         return new StageLedger.Retry(
+                before.attempts() + 1,
                 before.failures() + 1 - lost,
                 before.losses() + lost,
+                before.doublings() + (failure == FailureClass.MEMORY ? 1 : 0),
                 now + Math.min(LONGEST_DELAY_MILLIS, FIRST_DELAY_MILLIS << earlier));
     }
 

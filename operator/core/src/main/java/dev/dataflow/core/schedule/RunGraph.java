@@ -1,6 +1,7 @@
 package dev.dataflow.core.schedule;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.dataflow.core.CompiledPlan;
 import dev.dataflow.core.check.PipelineCheck;
@@ -12,7 +13,6 @@ import dev.dataflow.core.streamgraph.StreamNode;
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.Outline;
 import dev.dataflow.model.plan.Pipeline;
-import dev.dataflow.model.plan.StageOutput;
 import dev.dataflow.model.plan.TaskId;
 import java.util.ArrayDeque;
 import java.util.Collection;
@@ -22,6 +22,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,11 +32,14 @@ final class RunGraph {
     private static final long EXCHANGE_BYTES_PER_TASK = Outline.BYTES_PER_TASK / 4;
 
     private final Job job;
+    private final Ledger before;
     private final Pipeline pipeline;
     private @Nullable CompiledPlan plan;
 
-    RunGraph(Job job, @Nullable Outline outline) {
+    RunGraph(Job job, Ledger ledger) {
+        Outline outline = ledger.outline();
         this.job = job;
+        this.before = ledger;
         this.pipeline = PipelineCheck.check(job.spec());
         this.plan = outline == null ? null : CompiledPlan.compile(job.spec(), pipeline, outline);
     }
@@ -126,21 +130,31 @@ final class RunGraph {
         return (int) Math.max(1, Math.min(vertex.parallelism(), Math.ceil(bytes / EXCHANGE_BYTES_PER_TASK)));
     }
 
-    Decision.Launch launch(Execution execution, RunState state) {
+    /** When an attempt had all its input: one with a head start waits at first. */
+    long workingSince(Observation pod, RunState state) {
+        return parents(pod.execution().task().stage()).stream()
+                .map(parent -> requireNonNullElse(state.stage(parent).totals().endTime(), state.now()))
+                .reduce(pod.since(), Math::max);
+    }
+
+    Decision.Launch launch(
+            Execution execution, RunState state, Function<Assignment.Compute, Decision.@Nullable NodeHint> node) {
         TaskId task = execution.task();
-        if (task.equals(TaskId.PLAN)) {
-            return new Decision.Launch(execution, job.plan(pipeline), null);
-        }
-        if (task.equals(TaskId.FINISH)) {
-            List<StageOutput> sinks = parents(task.stage()).stream()
-                    .map(parent -> state.stage(parent).outputForReader())
-                    .toList();
-            return new Decision.Launch(execution, new Assignment.Finish(sinks), null);
+        StageLedger stage = state.stage(task.stage());
+        int doublings = stage.retry(task.index()).doublings();
+        if (task.stage() <= 0) {
+            Assignment.Work work = task.equals(TaskId.PLAN)
+                    ? job.plan(pipeline, before.run().site().environment(), before.runsToKeep())
+                    : new Assignment.Finish(parents(task.stage()).stream()
+                            .map(parent -> state.stage(parent).outputForReader())
+                            .toList());
+            return new Decision.Launch(execution, work, null, doublings, null);
         }
         JobVertex vertex = requireNonNull(plan).stage(task.stage()).jobVertex();
         Assignment.Compute work = new Assignment.Compute(
                 task,
-                state.stage(task.stage()).output().tasks(),
+                stage.output().key(),
+                stage.output().tasks(),
                 execution.generation(),
                 vertex.nodes().stream().map(StreamNode::id).toList(),
                 vertex.inputs().stream()
@@ -154,6 +168,6 @@ final class RunGraph {
                 vertex.outputs().stream()
                         .map(set -> new Assignment.Output(set.id(), set.partitioner(), set.buckets()))
                         .toList());
-        return new Decision.Launch(execution, work, vertex.resources());
+        return new Decision.Launch(execution, work, vertex.resources(), doublings, node.apply(work));
     }
 }

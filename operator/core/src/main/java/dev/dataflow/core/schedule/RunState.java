@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A ledger while one decision is made, and the transitions that it goes through. */
@@ -20,15 +21,22 @@ final class RunState {
     private final Map<Integer, StageLedger> stages;
     private final List<Decision.Transition> transitions = new ArrayList<>();
     private final long now;
+    private Ledger.Activity activity;
     private @Nullable Outline outline;
+    private List<StageLedger> inherited;
+    private @Nullable Failure setback;
     private boolean unsettled;
     private Ledger.@Nullable Ending ending;
+    private long wakeAt = Long.MAX_VALUE;
 
     RunState(Ledger ledger, Instant now) {
         this.before = ledger;
         this.stages = new TreeMap<>(ledger.stages());
         this.now = now.toEpochMilli();
+        this.activity = ledger.activity();
         this.outline = ledger.outline();
+        this.inherited = ledger.inherited();
+        this.setback = ledger.setback();
         this.unsettled = ledger.unsettled();
         this.ending = ledger.ending();
     }
@@ -37,20 +45,43 @@ final class RunState {
         return now;
     }
 
+    /** Whether a time has come. If not, the next decision is due no later than then. */
+    boolean isDue(long time) {
+        if (time > now) {
+            wakeAt = Math.min(wakeAt, time);
+        }
+        return time <= now;
+    }
+
+    @Nullable
+    Instant wakeAt() {
+        return wakeAt == Long.MAX_VALUE ? null : Instant.ofEpochMilli(wakeAt);
+    }
+
     int run() {
         return before.run().number();
     }
 
     /** A stage's entry. The run's own tasks get theirs when they start. */
     StageLedger stage(int id) {
-        return requireNonNullElse(stages.get(id), StageLedger.pending(id, List.of(), 1));
+        return requireNonNullElse(stages.get(id), StageLedger.pending(id, "", run(), List.of(), 1));
     }
 
     void put(StageLedger stage) {
         stages.put(stage.output().stage(), stage);
     }
 
-    /** Whether this is the attempt that its task is waiting for, and not an earlier or a superseded one. */
+    void reset(int id) {
+        put(stage(id).reset(run()));
+    }
+
+    /** Leaves no stage for a later run to reuse. */
+    void forgetStages() {
+        inherited = List.of();
+        List.copyOf(stages.keySet()).stream().filter(id -> id > 0).forEach(this::reset);
+    }
+
+    /** Whether its task is waiting for this attempt, which is so no earlier or superseded one. */
     boolean awaits(Execution execution) {
         TaskId task = execution.task();
         StageLedger stage = stage(task.stage());
@@ -58,28 +89,67 @@ final class RunState {
                 && stage.started()
                 && task.index() < stage.output().tasks()
                 && !stage.done().contains(task.index())
-                && stage.current(run(), task.index()).equals(execution);
+                && stage.current(task.index()).equals(execution.speculative() ? execution.twin() : execution);
     }
 
-    void planned(Outline reported) {
+    /** Gives up an attempt through no fault of its own. Its pod is no longer awaited, and so is removed. */
+    void waive(Execution execution) {
+        put(stage(execution.task().stage()).waive(execution.task().index()));
+    }
+
+    /** The current attempts at the tasks that can publish, if they have had any. */
+    Stream<Execution> startedPublishers() {
+        return Stream.of(TaskId.PLAN, TaskId.FINISH)
+                .map(task -> stage(task.stage()))
+                .filter(stage -> (stage.started() || stage.output().base() > 0) && !stage.complete())
+                .map(stage -> stage.current(0));
+    }
+
+    /** Takes the plan, and gives the stages that were inherited until now. */
+    List<StageLedger> planned(Outline reported) {
+        List<StageLedger> earlier = inherited;
         outline = reported;
+        inherited = List.of();
+        return earlier;
+    }
+
+    Ledger.Activity activity() {
+        return activity;
+    }
+
+    void setSuspended(boolean suspended) {
+        if (suspended != activity.suspended()) {
+            activity = new Ledger.Activity(suspended, now);
+            note(
+                    false,
+                    suspended ? "Suspended" : "Resumed",
+                    "run " + run() + (suspended ? " is suspended" : " goes on"));
+        }
+    }
+
+    void setBack(Failure failure) {
+        setback = failure;
     }
 
     /** Asks for a cleanup task. */
     void unsettle() {
         unsettled = true;
+        if (stage(TaskId.CLEANUP.stage()).started()) {
+            reset(TaskId.CLEANUP.stage());
+        }
     }
 
     void settled() {
         unsettled = false;
     }
 
-    void succeed(List<Result> results) {
-        ending = new Ledger.Ending(now, null, results);
+    void succeed(long badRows, List<Result> results) {
+        ending = new Ledger.Ending(now, null, badRows, results);
+        inherited = List.of();
     }
 
     void fail(Failure failure) {
-        ending = new Ledger.Ending(now, failure, List.of());
+        ending = new Ledger.Ending(now, failure, 0, List.of());
     }
 
     /** Tells of the run's end, in the decision that makes it final. */
@@ -110,6 +180,18 @@ final class RunState {
     }
 
     Ledger ledger() {
-        return new Ledger(Ledger.VERSION, before.run(), outline, Map.copyOf(stages), unsettled, ending);
+        boolean retrying = stages.values().stream()
+                .flatMap(stage -> stage.retries().values().stream())
+                .anyMatch(retry -> retry.failures() + retry.losses() > 0);
+        return new Ledger(
+                Ledger.VERSION,
+                before.run(),
+                activity,
+                outline,
+                Map.copyOf(stages),
+                inherited,
+                retrying ? setback : null,
+                unsettled,
+                ending);
     }
 }

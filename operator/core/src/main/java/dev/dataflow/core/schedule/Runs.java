@@ -1,12 +1,12 @@
 package dev.dataflow.core.schedule;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.dataflow.model.Digest;
-import dev.dataflow.model.Json;
-import dev.dataflow.model.plan.TaskId;
-import dev.dataflow.model.spec.JobSpec;
-import dev.dataflow.model.spec.Write;
+import dev.dataflow.model.failure.Failure;
+import dev.dataflow.model.failure.FailureCode;
+import dev.dataflow.model.status.JobStatus;
+import dev.dataflow.model.status.Phase;
 import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -16,43 +16,70 @@ public final class Runs {
     public static final Observation.Obstacle RERUN_REQUIRED = new Observation.Obstacle(
             "RerunRequired",
             "the job has appended its rows, and a new run would append them again; to start one anyway, give the"
-                    + " annotation dataflow.dev/rerun a new value");
+                    + " annotation dataflow.dev/rerun a new value",
+            false);
 
     private Runs() {}
 
-    /** What a job asks to have run. */
-    public static Ledger.Request request(JobSpec spec, @Nullable String rerun) {
-        ObjectNode relevant = Json.MAPPER
-                .<ObjectNode>valueToTree(spec)
-                .retain("pipeline", "params", "timeZone", "execution", "parallelism", "chaining");
-        if (spec.runner() != null) {
-            relevant.setAll(Json.MAPPER
-                    .<ObjectNode>valueToTree(spec.runner())
-                    .retain("image", "env", "envFrom", "volumes", "volumeMounts"));
-        }
-        boolean appends = spec.pipeline().stream()
-                .anyMatch(step -> step.write() != null && step.write().mode() == Write.Mode.APPEND);
-        return new Ledger.Request(
-                Digest.of(relevant.put("rerun", rerun).toString()), Digest.of(String.valueOf(rerun)), appends);
-    }
-
     /** The ledger to go on with: this one, this one brought to an end, or that of the next run. */
-    public static Ledger current(Ledger ledger, Ledger.Request request, String image, Instant now) {
+    public static Ledger current(Ledger ledger, Request request, Site site, Instant now) {
         Ledger.Run run = ledger.run();
-        Ledger.Ending ending = ledger.ending();
-        boolean appended = run.request().appends() && ending != null && ending.failure() == null;
-        if (run.request().equals(request)
-                || ledger.unsettled()
-                || (appended && run.request().rerun().equals(request.rerun()))) {
+        boolean wouldAppendAgain = run.request().appends()
+                && ledger.hasSucceeded()
+                && run.request().rerun().equals(request.rerun());
+        if (ledger.unsettled() || wouldAppendAgain || (run.request().equals(request) && !ledger.isAborted())) {
             return ledger;
         }
-        boolean mayBePublishing = ending == null
-                && Stream.of(TaskId.PLAN, TaskId.FINISH)
-                        .map(task -> ledger.stages().get(task.stage()))
-                        .anyMatch(stage -> stage != null && stage.started() && !stage.complete());
+        RunState state = new RunState(ledger, now);
+        // Only a pod with the old mounts can remove what was staged on them.
+        boolean losesMounts = !(site.claims().containsAll(run.site().claims())
+                && site.mounts().containsAll(run.site().mounts()));
         // The next plan task would settle it too, but the edit may keep that from ever starting.
-        return mayBePublishing
-                ? ledger.aborted("run " + run.number() + " was ended by an edit", now)
-                : Ledger.start(new Ledger.Run(run.number() + 1, request, run.claim(), image, now.toEpochMilli()));
+        boolean mayPublish =
+                !state.hasEnded() && state.startedPublishers().findAny().isPresent();
+        if (mayPublish
+                || (losesMounts
+                        && !ledger.hasSucceeded()
+                        && !(ledger.isAborted() && ledger.finishedStages().isEmpty()))) {
+            if (losesMounts) {
+                state.forgetStages();
+            }
+            return aborted(state, "run " + run.number() + " was ended by an edit");
+        }
+        return Ledger.start(
+                new Ledger.Run(run.number() + 1, request, site.on(run.site().claim()), now.toEpochMilli()),
+                ledger.finishedStages());
+    }
+
+    /**
+     * The ledger of a job that has none stored. If it had one, its status still tells which run that was of, and a
+     * cleanup task finds out whether the run has published. No run goes on without its ledger.
+     */
+    public static Ledger recovered(@Nullable JobStatus status, Request request, Site site, Instant now) {
+        if (status == null || status.run() == null || status.fingerprint() == null) {
+            return Ledger.start(new Ledger.Run(1, request, site, now.toEpochMilli()), List.of());
+        }
+        Ledger.Run run = new Ledger.Run(status.run(), Request.parse(status.fingerprint()), site, now.toEpochMilli());
+        RunState state = new RunState(Ledger.start(run, List.of()), now);
+        Optional<FailureCode> failed = Stream.of(FailureCode.values())
+                .filter(code -> status.phase() == Phase.FAILED && code.reason().equals(status.reason()))
+                .findFirst();
+        if (failed.isPresent()) {
+            state.fail(Failure.of(failed.get(), String.valueOf(status.message())));
+            return state.ledger();
+        }
+        return aborted(state, "the ledger of run " + run.number() + " was lost");
+    }
+
+    /** The ledger with which {@link Scheduler#cleanUp} starts, once a job is deleted. */
+    public static Ledger deleted(Ledger.Run last, Instant now) {
+        Ledger.Run next = new Ledger.Run(last.number() + 1, last.request(), last.site(), now.toEpochMilli());
+        return aborted(new RunState(Ledger.start(next, List.of()), now), "the job was deleted");
+    }
+
+    private static Ledger aborted(RunState state, String why) {
+        state.fail(Failure.of(FailureCode.RUN_ABORTED, why));
+        state.unsettle();
+        return state.ledger();
     }
 }

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.dataflow.core.executiongraph.Execution;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.plan.Assignment;
-import dev.dataflow.model.plan.Outline;
 import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.model.report.Report;
 import java.time.Instant;
@@ -16,7 +15,7 @@ import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
 
 /** Decides what a job does next. */
 public final class Scheduler {
@@ -27,13 +26,15 @@ public final class Scheduler {
     private final List<Observation> observations;
     private final List<Decision.Launch> launches = new ArrayList<>();
     private final Set<Execution> seen;
-    private long wakeAt = Long.MAX_VALUE;
 
     private Scheduler(Job job, Ledger ledger, List<Observation> observations, Instant now) {
         this.job = job;
         this.state = new RunState(ledger, now);
         this.observations = observations;
-        this.seen = observations.stream().map(Observation::execution).collect(toSet());
+        this.seen = observations.stream()
+                .filter(pod -> !(pod.state() instanceof Observation.Refused))
+                .map(Observation::execution)
+                .collect(toSet());
     }
 
     /**
@@ -44,94 +45,133 @@ public final class Scheduler {
      */
     public static Decision decide(Job job, Ledger ledger, List<Observation> observations, Instant now) {
         Scheduler scheduler = new Scheduler(job, ledger, observations, now);
+        RunState state = scheduler.state;
         scheduler.recordCleanup();
-        if (!scheduler.state.hasEnded()) {
-            scheduler.advance(ledger.outline());
+        if (!state.hasEnded()) {
+            scheduler.advance(ledger);
         }
-        scheduler.startCleanup(false);
-        scheduler.state.noteEnding();
+        if (state.isUnsettled()) {
+            scheduler.startCleanup(new Assignment.Cleanup(false, state.ledger().runsToKeep(), List.of()));
+        }
+        state.noteEnding();
         return scheduler.decision(FAILED_PODS_KEPT);
     }
 
-    /** The ledger with which {@link #cleanUp} starts, once a job is deleted. */
-    public static Ledger deleted(Ledger.Run last, Instant now) {
-        return Ledger.start(new Ledger.Run(
-                        last.number() + 1, last.request(), last.claim(), last.image(), now.toEpochMilli()))
-                .aborted("the job was deleted", now);
-    }
-
-    /**
-     * Removes a deleted job's attempts and, once they are gone, runs its cleanup task, until the ledger is at rest.
-     *
-     * @param zombies whether an attempt that is not among those seen may still run. The job's decisions are then kept,
-     *     so that it cannot publish.
-     */
+    /** Removes a deleted job's attempts and, once they are gone, runs its cleanup task, until the ledger is at rest. */
     public static Decision cleanUp(
-            Job job, Ledger ledger, List<Observation> observations, boolean zombies, Instant now) {
+            Job job, Ledger ledger, List<Observation> observations, Assignment.Cleanup work, Instant now) {
         Scheduler scheduler = new Scheduler(job, ledger, observations, now);
         scheduler.recordCleanup();
-        if (observations.stream()
-                .allMatch(pod -> pod.execution().run() == ledger.run().number())) {
-            scheduler.startCleanup(!zombies);
+        if (scheduler.state.isUnsettled()
+                && observations.stream()
+                        .allMatch(pod -> pod.execution().run() == ledger.run().number())) {
+            scheduler.startCleanup(work);
         }
         return scheduler.decision(0);
     }
 
-    private void advance(@Nullable Outline outline) {
+    private void advance(Ledger ledger) {
         RunGraph graph;
         try {
-            graph = new RunGraph(job, outline);
+            graph = new RunGraph(job, ledger);
         } catch (DataflowException invalid) {
             state.fail(invalid.failure());
             return;
         }
-        Recorder recorder = new Recorder(job, state);
-        forEachReport((execution, report) -> {
+        Recorder recorder = new Recorder(job, state, observations);
+        forEachReport((pod, report) -> {
             // What a task with a head start reports keeps until its parents' reports are in.
-            if (graph.parentsAreDone(execution.task().stage(), state)) {
-                recorder.record(execution, report, graph);
+            if (graph.parentsAreDone(pod.execution().task().stage(), state)) {
+                recorder.record(pod, report, graph);
             }
         });
         if (state.hasEnded()) {
             return;
         }
+        // Publishing that may have begun is completed.
+        int finish = TaskId.FINISH.stage();
+        state.setSuspended(
+                job.spec().isSuspended() && !(state.stage(finish).started() && graph.parentsAreDone(finish, state)));
+        if (state.activity().suspended()) {
+            waive(Observation::isLive);
+            return;
+        }
+        waiveOutdated();
+        TimeLimits.deadline(job.spec(), state)
+                .or(() -> TimeLimits.start(job.spec(), observations, state))
+                .ifPresent(recorder::failRun);
+        if (!state.hasEnded()) {
+            startTasks(graph);
+        }
+    }
+
+    private void startTasks(RunGraph graph) {
         HeadStart headStart = new HeadStart(graph, state, observations);
         List<Integer> startable = new ArrayList<>(graph.runnable(state));
         for (int stage : graph.blocked(state)) {
             if (!headStart.isFed(stage) && state.stage(stage).started()) {
                 // It gives way. In a new generation, its pods are no longer awaited, and are removed.
-                state.put(state.stage(stage).reset());
+                state.reset(stage);
             } else if (job.headStart() && headStart.isFed(stage) && headStart.mayStart(stage)) {
                 startable.add(stage);
             }
         }
+        Locality locality = new Locality(state, observations);
         for (int stage : startable) {
-            startMissing(stage, () -> graph.tasks(stage, state), execution -> graph.launch(execution, state));
+            startMissing(
+                    stage, () -> graph.tasks(stage, state), execution -> graph.launch(execution, state, locality::of));
+        }
+        if (Boolean.TRUE.equals(job.spec().speculation())) {
+            Stragglers.among(observations, graph, state).stream()
+                    .filter(slow -> !seen.contains(slow.execution().twin()))
+                    .limit(Math.max(0, freePods()))
+                    .forEach(slow -> launches.add(graph.launch(
+                            slow.execution().twin(),
+                            state,
+                            work -> slow.node() == null ? null : new Decision.NodeHint(slow.node(), false))));
+        }
+    }
+
+    /** Lets an edit of the runner's settings reach the pods that cannot start with the old ones. */
+    private void waiveOutdated() {
+        waive(pod ->
+                pod.state() instanceof Observation.Waiting waiting && waiting.outdated() && waiting.obstacle() != null);
+    }
+
+    private void waive(Predicate<Observation> wanted) {
+        for (Observation pod : observations) {
+            if (wanted.test(pod)
+                    && state.awaits(pod.execution())
+                    && !pod.execution().speculative()) {
+                state.waive(pod.execution());
+            }
         }
     }
 
     private void recordCleanup() {
         if (state.isUnsettled()) {
             // An unsettled run has ended, so its cleanup is the only task that is awaited.
-            forEachReport(new Recorder(job, state)::recordCleanup);
+            Recorder recorder = new Recorder(job, state, observations);
+            forEachReport((pod, report) -> recorder.recordCleanup(pod.execution(), report));
+            waiveOutdated();
+            TimeLimits.start(job.spec(), observations, state).ifPresent(recorder::giveUpCleanup);
         }
     }
 
-    private void startCleanup(boolean removeAll) {
-        if (state.isUnsettled()) {
-            Assignment.Work work = new Assignment.Cleanup(removeAll);
-            startMissing(TaskId.CLEANUP.stage(), () -> 1, execution -> new Decision.Launch(execution, work, null));
-        }
+    private void startCleanup(Assignment.Cleanup work) {
+        startMissing(TaskId.CLEANUP.stage(), () -> 1, execution -> new Decision.Launch(execution, work, null, 0, null));
     }
 
-    private void forEachReport(BiConsumer<Execution, Report> record) {
+    private void forEachReport(BiConsumer<Observation, Report> record) {
         // Parents first. As an unsigned number, the finish task's stage comes last.
         List<Observation> inOrder = observations.stream()
                 .sorted(Comparator.comparing(pod -> pod.execution().task().stage(), Integer::compareUnsigned))
                 .toList();
-        for (Observation observation : inOrder) {
-            if (observation.state() instanceof Observation.Ended ended && state.awaits(observation.execution())) {
-                record.accept(observation.execution(), ended.report());
+        for (Observation pod : inOrder) {
+            // A speculative attempt can only help. Whatever made it fail, the other attempt will meet too, or not.
+            boolean counts = !(pod.execution().speculative() && pod.hasFailed());
+            if (pod.state() instanceof Observation.Ended ended && counts && state.awaits(pod.execution())) {
+                record.accept(pod, ended.report());
             }
         }
     }
@@ -149,30 +189,30 @@ public final class Scheduler {
             }
         }
         StageLedger stage = state.stage(id);
-        long free = job.maxRunningPods()
-                - launches.size()
-                - observations.stream()
-                        .filter(pod -> pod.isLive() && state.awaits(pod.execution()))
-                        .count();
+        long free = freePods();
         for (int task = 0; task < stage.output().tasks() && free > 0; task++) {
-            Execution execution = stage.current(state.run(), task);
-            if (stage.done().contains(task) || seen.contains(execution)) {
-                continue;
-            }
-            // A task that waits for its retry keeps its place, or a sick cluster would fail every task once.
-            free--;
-            if (stage.retry(task).notBefore() > state.now()) {
-                wakeAt = Math.min(wakeAt, stage.retry(task).notBefore());
-            } else {
-                launches.add(launch.apply(execution));
+            Execution execution = stage.current(task);
+            if (!stage.done().contains(task) && !seen.contains(execution)) {
+                // A task that waits for its retry keeps its place, or a sick cluster would fail every task once.
+                free--;
+                if (state.isDue(stage.retry(task).notBefore())) {
+                    launches.add(launch.apply(execution));
+                }
             }
         }
     }
 
+    private long freePods() {
+        return job.maxRunningPods()
+                - launches.size()
+                - observations.stream()
+                        .filter(pod -> pod.isLive() && state.awaits(pod.execution()))
+                        .count();
+    }
+
     private Decision decision(int failedKept) {
         List<Execution> failed = observations.stream()
-                .filter(pod ->
-                        pod.state() instanceof Observation.Ended ended && ended.report() instanceof Report.Failed)
+                .filter(pod -> pod.hasFailed() && pod.state() instanceof Observation.Ended ended && ended.idle())
                 .map(Observation::execution)
                 .filter(execution -> execution.run() == state.run()
                         && execution.generation()
@@ -183,13 +223,8 @@ public final class Scheduler {
         List<Execution> kept = failed.subList(Math.max(0, failed.size() - failedKept), failed.size());
         List<Execution> removals = observations.stream()
                 .map(Observation::execution)
-                .filter(execution -> !state.awaits(execution) && !kept.contains(execution))
+                .filter(execution -> seen.contains(execution) && !state.awaits(execution) && !kept.contains(execution))
                 .toList();
-        return new Decision(
-                state.ledger(),
-                List.copyOf(launches),
-                removals,
-                state.transitions(),
-                wakeAt == Long.MAX_VALUE ? null : Instant.ofEpochMilli(wakeAt));
+        return new Decision(state.ledger(), List.copyOf(launches), removals, state.transitions(), state.wakeAt());
     }
 }

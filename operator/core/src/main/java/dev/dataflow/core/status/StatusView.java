@@ -4,6 +4,7 @@ import dev.dataflow.core.schedule.Ledger;
 import dev.dataflow.core.schedule.Observation;
 import dev.dataflow.core.schedule.StageLedger;
 import dev.dataflow.model.failure.Failure;
+import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.model.report.Result;
 import dev.dataflow.model.spec.JobSpec;
 import dev.dataflow.model.status.JobStatus;
@@ -12,9 +13,10 @@ import dev.dataflow.model.status.StageStatus;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
-import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -23,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Renders a status.
  *
- * @param obstacle what keeps the caller from starting pods, if anything
+ * @param obstacle what keeps the job from a new run, if anything
  */
 public record StatusView(Ledger ledger, List<Observation> observations, Observation.@Nullable Obstacle obstacle) {
 
@@ -41,12 +43,13 @@ public record StatusView(Ledger ledger, List<Observation> observations, Observat
                 conditions(phase, why, generation),
                 generation,
                 ledger.run().number(),
-                ledger.run().request().fingerprint(),
+                ledger.run().request().toString(),
                 JobSpec.ExecutionMode.STAGES,
                 time(ledger.run().startTime()),
                 ending == null ? null : time(ending.time()),
                 progress(stages, Duration.ofMillis(until - ledger.run().startTime())),
                 stages.isEmpty() ? null : stages,
+                ending == null || ending.badRows() == 0 ? null : ending.badRows(),
                 ending == null || ending.results().isEmpty()
                         ? null
                         : ending.results().stream().map(Result::withNullsAsText).toList());
@@ -62,28 +65,40 @@ public record StatusView(Ledger ledger, List<Observation> observations, Observat
         if (ending != null) {
             return ending.failure() == null ? Phase.SUCCEEDED : Phase.FAILED;
         }
+        if (ledger.activity().suspended() && ledger.ending() == null) {
+            return Phase.SUSPENDED;
+        }
         if (ledger.outline() != null) {
             return Phase.RUNNING;
         }
-        return current().allMatch(pod -> pod.state() instanceof Observation.Waiting) ? Phase.PENDING : Phase.PLANNING;
+        return current().noneMatch(Observation::hasStarted) ? Phase.PENDING : Phase.PLANNING;
     }
 
     private Observation.@Nullable Obstacle why() {
-        Ledger.Ending ending = ending();
-        if (ending != null) {
-            Failure failure = ending.failure();
-            return failure == null
-                    ? obstacle
-                    : new Observation.Obstacle(failure.code().reason(), failure.message());
+        Ledger.Ending ending = ledger.ending();
+        Failure failure = ending == null ? null : ending.failure();
+        if (ledger.atRest()) {
+            return failure == null ? obstacle : obstacle(failure);
         }
-        if (obstacle != null) {
-            return obstacle;
+        if (phase() == Phase.SUSPENDED) {
+            return new Observation.Obstacle("Suspended", "set suspend to false to go on", true);
         }
-        return current()
-                .map(pod -> pod.state() instanceof Observation.Waiting waiting ? waiting.obstacle() : null)
-                .filter(Objects::nonNull)
-                .findFirst()
-                .orElse(null);
+        Optional<Observation.Obstacle> worst = current()
+                .filter(pod -> failure == null || pod.execution().task().equals(TaskId.CLEANUP))
+                .flatMap(pod -> pod.obstacle().stream())
+                .min(Comparator.comparing(Observation.Obstacle::queue));
+        if (failure != null) {
+            String waits = worst.map(known -> ", and waits: " + known.message()).orElse("");
+            return new Observation.Obstacle(
+                    "Settling",
+                    failure.message() + "; a last pod completes any publishing that has begun" + waits,
+                    false);
+        }
+        return worst.orElse(ledger.setback() == null ? null : obstacle(ledger.setback()));
+    }
+
+    private static Observation.Obstacle obstacle(Failure failure) {
+        return new Observation.Obstacle(failure.code().reason(), failure.message(), false);
     }
 
     private Stream<Observation> current() {
@@ -91,10 +106,10 @@ public record StatusView(Ledger ledger, List<Observation> observations, Observat
                 .filter(pod -> pod.execution().run() == ledger.run().number());
     }
 
-    /** Each condition changes only when a run starts or ends, so one of those is its time of transition. */
+    /** Each condition changes only when a run starts, is suspended, resumes or ends, so one of those is its time of transition. */
     private List<JobStatus.Condition> conditions(Phase phase, Observation.@Nullable Obstacle why, long generation) {
         Ledger.Ending ending = ending();
-        String since = time(ending == null ? ledger.run().startTime() : ending.time());
+        String since = time(ending == null ? ledger.activity().since() : ending.time());
         BiFunction<String, Boolean, JobStatus.Condition> condition = (type, holds) -> new JobStatus.Condition(
                 type,
                 holds ? "True" : "False",
@@ -109,7 +124,8 @@ public record StatusView(Ledger ledger, List<Observation> observations, Observat
                         condition.apply("Failed", true),
                         condition.apply("Stalled", true),
                         condition.apply("Ready", false));
-            case PENDING, PLANNING, RUNNING ->
+            case SUSPENDED -> List.of(condition.apply("Suspended", true), condition.apply("Ready", false));
+            case PENDING, PLANNING, RUNNING, REUSED ->
                 List.of(condition.apply("Reconciling", true), condition.apply("Ready", false));
         };
     }
@@ -117,8 +133,9 @@ public record StatusView(Ledger ledger, List<Observation> observations, Observat
     private StageStatus stage(StageLedger stage) {
         int id = stage.output().stage();
         StageLedger.Totals totals = stage.totals();
-        Phase unfinished = ending() == null ? Phase.RUNNING : Phase.FAILED;
-        Phase started = stage.complete() ? Phase.SUCCEEDED : unfinished;
+        Phase finished = stage.output().run() == ledger.run().number() ? Phase.SUCCEEDED : Phase.REUSED;
+        // An unfinished stage is as the run is.
+        Phase started = stage.complete() ? finished : phase();
         long running = current()
                 .filter(pod -> pod.isLive() && pod.execution().task().stage() == id && ending() == null)
                 .count();
@@ -142,7 +159,7 @@ public record StatusView(Ledger ledger, List<Observation> observations, Observat
         }
         return new JobStatus.Progress(
                 stages.stream()
-                                .filter(stage -> stage.phase() == Phase.SUCCEEDED)
+                                .filter(stage -> stage.succeeded() == stage.tasks())
                                 .count() + "/" + stages.size(),
                 stages.stream().mapToInt(StageStatus::succeeded).sum() + "/"
                         + stages.stream().mapToInt(StageStatus::tasks).sum(),

@@ -27,13 +27,13 @@ class RunsTest extends SchedulerRig {
     @Test
     void anEditWaitsForTheSettlingOfARunThatMayBePublishing() {
         startWithHeadStarts();
-        Ledger.Request edit = Runs.request(spec("'parallelism': 2", STEPS), null);
-        ledger = Runs.current(ledger, edit, "image", now);
+        Request edit = Request.of(spec("'parallelism': 2", STEPS), null);
+        ledger = Runs.current(ledger, edit, Site.LOCAL, now);
 
         assertThat(decide()).containsExactly("r1-cleanup-a1");
-        assertThat(Runs.current(ledger, edit, "image", now)).isEqualTo(ledger);
+        assertThat(Runs.current(ledger, edit, Site.LOCAL, now)).isEqualTo(ledger);
         after("r1-cleanup", new Report.Cleaned());
-        ledger = Runs.current(ledger, edit, "image", now);
+        ledger = Runs.current(ledger, edit, Site.LOCAL, now);
         assertThat(decide()).containsExactly("r2-plan-a1");
         assertThat(pods).hasSize(1);
     }
@@ -46,13 +46,13 @@ class RunsTest extends SchedulerRig {
         ledger = Ledger.startAlone(job.spec(), now);
         decide();
         JobSpec edited = appending.apply("'parallelism': 2");
-        ledger = Runs.current(ledger, Runs.request(edited, null), "image", now);
+        ledger = Runs.current(ledger, Request.of(edited, null), Site.LOCAL, now);
         decide();
-        after("r1-cleanup", new Report.Published(1, 1, List.of()));
+        after("r1-cleanup", new Report.Published(1, 1, 0, List.of()));
 
-        assertThat(Runs.current(ledger, Runs.request(edited, null), "image", now))
+        assertThat(Runs.current(ledger, Request.of(edited, null), Site.LOCAL, now))
                 .isEqualTo(ledger);
-        assertThat(Runs.current(ledger, Runs.request(edited, "again"), "image", now)
+        assertThat(Runs.current(ledger, Request.of(edited, "again"), Site.LOCAL, now)
                         .run()
                         .number())
                 .isEqualTo(2);
@@ -67,36 +67,37 @@ class RunsTest extends SchedulerRig {
         }
 
         assertThat(after("r1-plan", failure(FailureCode.RUNNER_CRASHED))).containsExactly("r1-cleanup-a1");
-        assertThat(work.get("r1-cleanup-a1")).isEqualTo(new Assignment.Cleanup(false));
+        assertThat(work.get("r1-cleanup-a1")).isEqualTo(new Assignment.Cleanup(false, List.of(), List.of()));
         assertThat(status().phase().isFinal()).isFalse();
-        after("r1-cleanup", published ? new Report.Published(0, 0, List.of()) : new Report.Cleaned());
+        after("r1-cleanup", published ? new Report.Published(0, 0, 0, List.of()) : new Report.Cleaned());
         assertThat(status().phase()).isEqualTo(published ? Phase.SUCCEEDED : Phase.FAILED);
     }
 
     @Test
     void aDeletedJobsCleanupStartsWhenItsPodsAreGone() {
         planned();
-        ledger = Scheduler.deleted(ledger.run(), now);
+        Assignment.Cleanup all = new Assignment.Cleanup(true, List.of(), List.of());
+        ledger = Runs.deleted(ledger.run(), now);
 
-        assertThat(act(Scheduler.cleanUp(job, ledger, observations(), false, now)))
+        assertThat(act(Scheduler.cleanUp(job, ledger, observations(), all, now)))
                 .isEmpty();
-        assertThat(act(Scheduler.cleanUp(job, ledger, observations(), false, now)))
+        assertThat(act(Scheduler.cleanUp(job, ledger, observations(), all, now)))
                 .containsExactly("r2-cleanup-a1");
-        assertThat(work.get("r2-cleanup-a1")).isEqualTo(new Assignment.Cleanup(true));
+        assertThat(work.get("r2-cleanup-a1")).isEqualTo(all);
     }
 
     @Test
     void onlyAnEditThatCanChangeTheResultChangesTheFingerprint() {
-        Ledger.Request plain = Runs.request(spec("", STEPS), null);
+        Request plain = Request.of(spec("", STEPS), null);
 
         assertThat(List.of("'maxRunningPods': 2", "'retry': {'maxAttempts': 1}", "'runner': {'labels': {'a': 'b'}}"))
-                .allMatch(edit -> Runs.request(spec(edit, STEPS), null).equals(plain));
+                .allMatch(edit -> Request.of(spec(edit, STEPS), null).equals(plain));
         assertThat(List.of(
                         "'parallelism': 2",
                         "'timeZone': 'Asia/Tokyo'",
                         "'chaining': false",
                         "'runner': {'image': 'x'}"))
-                .noneMatch(edit -> Runs.request(spec(edit, STEPS), null).equals(plain));
-        assertThat(Runs.request(spec("", STEPS), "again")).isNotEqualTo(plain);
+                .noneMatch(edit -> Request.of(spec(edit, STEPS), null).equals(plain));
+        assertThat(Request.of(spec("", STEPS), "again")).isNotEqualTo(plain);
     }
 }

@@ -11,6 +11,7 @@ import dev.dataflow.model.failure.Failure;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.Outline;
+import dev.dataflow.model.plan.ResultKeys;
 import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.model.report.Report;
 import dev.dataflow.model.status.JobStatus;
@@ -30,6 +31,9 @@ abstract class SchedulerRig {
 
     final Map<Execution, Observation.State> pods = new LinkedHashMap<>();
     final Map<String, Assignment.Work> work = new HashMap<>();
+    final Map<String, Decision.Launch> launched = new HashMap<>();
+    final Map<Execution, Long> since = new HashMap<>();
+    final Map<String, String> nodes = new HashMap<>();
     Job job = job("'parallelism': 3", 100);
     Instant now = Instant.EPOCH;
     Ledger ledger = Ledger.startAlone(job.spec(), now);
@@ -54,9 +58,39 @@ abstract class SchedulerRig {
         return new Report.Failed(new Failure(FailureCode.EXCHANGE_LOST, null, "gone", new TaskId(stage, task)));
     }
 
+    /** The plan's report, with a key for each node and link that changes from a step onwards. */
+    static Report planned(Outline outline, String editedStep) {
+        Map<Integer, String> nodes = new HashMap<>();
+        Map<Integer, String> links = new HashMap<>();
+        String edit = "";
+        for (Outline.Node node : outline.nodes()) {
+            node.inputs().forEach(link -> links.put(link.id(), "from " + nodes.get(link.from())));
+            edit += node.step().equals(editedStep) ? " edited" : "";
+            nodes.put(node.id(), node.step() + edit);
+        }
+        return new Report.Planned(outline, new ResultKeys(nodes, links));
+    }
+
+    static Report planned(Outline outline) {
+        return planned(outline, "");
+    }
+
+    /** Gives the pods whose names start so another state. */
+    void set(String prefix, Observation.State state) {
+        pods.replaceAll((pod, before) -> pod.name().startsWith(prefix) ? state : before);
+    }
+
+    List<String> podNames() {
+        return pods.keySet().stream().map(Execution::name).toList();
+    }
+
     List<Observation> observations() {
         return pods.entrySet().stream()
-                .map(pod -> new Observation(pod.getKey(), pod.getValue()))
+                .map(pod -> new Observation(
+                        pod.getKey(),
+                        pod.getValue(),
+                        since.get(pod.getKey()),
+                        nodes.get(pod.getKey().name())))
                 .toList();
     }
 
@@ -72,6 +106,8 @@ abstract class SchedulerRig {
         for (Decision.Launch launch : decision.launches()) {
             pods.put(launch.execution(), new Observation.Running());
             work.put(launch.execution().name(), launch.work());
+            launched.put(launch.execution().name(), launch);
+            since.put(launch.execution(), now.toEpochMilli());
         }
         return decision.launches().stream()
                 .map(launch -> launch.execution().name())
@@ -80,7 +116,7 @@ abstract class SchedulerRig {
 
     void end(String prefix, Report report) {
         pods.replaceAll((pod, state) -> pod.name().startsWith(prefix) && state instanceof Observation.Running
-                ? new Observation.Ended(report)
+                ? new Observation.Ended(report, true)
                 : state);
     }
 
@@ -94,7 +130,7 @@ abstract class SchedulerRig {
 
     List<String> planned() {
         decide();
-        return after("r1-plan", new Report.Planned(outline(1)));
+        return after("r1-plan", planned(outline(1)));
     }
 
     JobStatus status() {
@@ -104,7 +140,7 @@ abstract class SchedulerRig {
     void startWithHeadStarts() {
         job = new Job(job.spec(), 100, job.results(), true);
         decide();
-        end("r1-plan", new Report.Planned(outline(1)));
+        end("r1-plan", planned(outline(1)));
         assertThat(decide()).containsExactly("r1-s1-0-a1", "r1-s1-1-a1", "r1-s1-2-a1");
         assertThat(decide()).containsExactly("r1-s2-0-a1", "r1-s2-1-a1", "r1-s2-2-a1");
         assertThat(decide()).containsExactly("r1-s3-0-a1", "r1-s3-1-a1", "r1-s3-2-a1");

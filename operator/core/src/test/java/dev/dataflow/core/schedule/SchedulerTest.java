@@ -8,8 +8,10 @@ import dev.dataflow.model.Json;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.Outline;
+import dev.dataflow.model.plan.ResultKeys;
 import dev.dataflow.model.plan.StageOutput;
 import dev.dataflow.model.report.Report;
+import dev.dataflow.model.report.Result;
 import dev.dataflow.model.status.JobStatus;
 import dev.dataflow.model.status.Phase;
 import dev.dataflow.model.status.StageStatus;
@@ -26,14 +28,13 @@ class SchedulerTest extends SchedulerRig {
     void aRunGoesFromItsPlanThroughItsStagesToItsFinish() {
         assertThat(decide()).containsExactly("r1-plan-a1");
         assertThat(status().phase()).isEqualTo(Phase.PLANNING);
-        assertThat(after("r1-plan", new Report.Planned(outline(1))))
-                .containsExactly("r1-s1-0-a1", "r1-s1-1-a1", "r1-s1-2-a1");
+        assertThat(after("r1-plan", planned(outline(1)))).containsExactly("r1-s1-0-a1", "r1-s1-1-a1", "r1-s1-2-a1");
         assertThat(after("r1-s1-0", DONE)).isEmpty();
         assertThat(status().progress().tasks()).isEqualTo("1/9");
         assertThat(after("r1-s1", DONE)).containsExactly("r1-s2-0-a1", "r1-s2-1-a1", "r1-s2-2-a1");
         after("r1-s2", DONE);
         assertThat(after("r1-s3", DONE)).containsExactly("r1-finish-a1");
-        assertThat(after("r1-finish", new Report.Published(0, 0, List.of()))).isEmpty();
+        assertThat(after("r1-finish", new Report.Published(0, 0, 0, List.of()))).isEmpty();
 
         assertThat(pods).isEmpty();
         assertThat(status().phase()).isEqualTo(Phase.SUCCEEDED);
@@ -47,7 +48,7 @@ class SchedulerTest extends SchedulerRig {
         decide();
 
         assertThat(((Assignment.Plan) work.get("r1-plan-a1")).runIfSmall()).isTrue();
-        assertThat(after("r1-plan", new Report.Published(5, 6, List.of()))).isEmpty();
+        assertThat(after("r1-plan", new Report.Published(5, 6, 0, List.of()))).isEmpty();
         assertThat(status().phase()).isEqualTo(Phase.SUCCEEDED);
         assertThat(status().progress().tasks()).isEqualTo("1/1");
     }
@@ -86,7 +87,7 @@ class SchedulerTest extends SchedulerRig {
         job = job("", 100);
         decide();
 
-        assertThat(after("r1-plan", new Report.Planned(outline(8 * Outline.BYTES_PER_TASK))))
+        assertThat(after("r1-plan", planned(outline(8 * Outline.BYTES_PER_TASK))))
                 .hasSize(8);
         assertThat(after("r1-s1", new Report.Committed(1, Outline.BYTES_PER_TASK / 16)))
                 .hasSize(2);
@@ -139,7 +140,7 @@ class SchedulerTest extends SchedulerRig {
                         .inputs()
                         .get(0)
                         .producer())
-                .isEqualTo(new StageOutput(1, 3, 0, Map.of(2, 1)));
+                .isEqualTo(new StageOutput(1, ledger.stages().get(1).output().key(), 1, 3, 0, Map.of(2, 1), false));
         assertThat(status().stages().get(0).rowsOut()).isEqualTo(30);
     }
 
@@ -157,7 +158,7 @@ class SchedulerTest extends SchedulerRig {
     @Test
     void consumersStartOnceAllTheirProducersRunAndTheirReportsWaitForThem() {
         startWithHeadStarts();
-        end("r1-finish", new Report.Published(0, 0, List.of()));
+        end("r1-finish", new Report.Published(0, 0, 0, List.of()));
         end("r1-s3", DONE);
         end("r1-s2", DONE);
 
@@ -200,13 +201,16 @@ class SchedulerTest extends SchedulerRig {
     static Stream<Report> forgedReports() {
         return Stream.of(
                 DONE,
-                new Report.Planned(null),
-                new Report.Planned(new Outline(List.of())),
-                new Report.Planned(
-                        new Specs.Nodes().source("a", 1).sink("not-a-step", "a").outline()),
-                new Report.Planned(
-                        new Specs.Nodes().source("a", 1).sink("out", "out").outline()),
-                new Report.Published(0, 0, null),
+                new Report.Planned(null, null),
+                new Report.Planned(outline(1), null),
+                new Report.Planned(outline(1), new ResultKeys(Map.of(), Map.of())),
+                planned(new Outline(List.of())),
+                planned(new Specs.Nodes().source("a", 1).sink("not-a-step", "a").outline()),
+                planned(new Specs.Nodes().source("a", 1).sink("out", "out").outline()),
+                new Report.Published(0, 0, 0, null),
+                new Report.Published(0, 0, 0, List.of(new Result("out", null, null, null))),
+                new Report.Published(
+                        0, 0, 0, List.of(new Result("out", List.of("x"), List.of(List.of("x".repeat(100_000))), null))),
                 new Report.Failed(null),
                 lost(7, 7));
     }
