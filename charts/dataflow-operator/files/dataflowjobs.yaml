@@ -827,8 +827,6 @@ spec:
                 description: "true ends the job's pods and starts no more, until it\
                   \ is false again. Finished tasks are kept. Unset: false."
                 type: "boolean"
-              suspended:
-                type: "boolean"
               timeZone:
                 description: "The time zone of the job's SQL, such as Europe/Oslo.\
                   \ Unset: UTC."

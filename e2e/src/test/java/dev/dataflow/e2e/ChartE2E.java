@@ -107,7 +107,8 @@ class ChartE2E extends ClusterTest {
                 "create pods --subresource=exec",
                 "delete persistentvolumeclaims",
                 "get nodes",
-                "delete dataflowjobs"
+                "create dataflowjobs",
+                "delete configmaps"
             })
     void theOperatorMayNotDoWhatItNeedsNot(String action) {
         assertThat(Cluster.run("", ("kubectl auth can-i " + action + " --all-namespaces " + ACCOUNT).split(" "))

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.dataflow.model.status.JobStatus;
 import dev.dataflow.model.status.Phase;
@@ -22,6 +23,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -38,6 +40,9 @@ final class Cluster {
     private static final String KUBECONFIG = requireNonNull(System.getProperty("cluster.kubeconfig"), "use e2e/run");
 
     static final Path DATA = Path.of(System.getProperty("cluster.data"));
+
+    /** A folder like it that holds only 16 MiB. */
+    static final Path SMALL = Path.of(DATA + "-small");
 
     static final KubernetesClient CLIENT = new KubernetesClientBuilder()
             .withConfig(Config.fromKubeconfig(new File(KUBECONFIG)))
@@ -97,7 +102,8 @@ final class Cluster {
                 .inNamespace(namespace)
                 .withName(name)
                 .waitUntilCondition(
-                        job -> job.getMetadata()
+                        job -> job != null
+                                && job.getMetadata()
                                         .getGeneration()
                                         .equals(job.getStatus().observedGeneration())
                                 && wanted.test(job.getStatus()),
@@ -120,6 +126,76 @@ final class Cluster {
         await().atMost(PATIENCE).untilAsserted(assertion);
     }
 
+    /** Waits for a pod of a stage whose runner runs. */
+    static Pod awaitRunning(String stage, Predicate<Pod> wanted) {
+        return await().atMost(PATIENCE)
+                .pollInterval(Duration.ofMillis(50))
+                .until(
+                        () -> runnerPods().stream()
+                                .filter(pod -> pod.getMetadata()
+                                                .getLabels()
+                                                .get(Labels.STAGE)
+                                                .equals(stage)
+                                        && !pod.isMarkedForDeletion())
+                                .filter(pod -> pod.getStatus().getContainerStatuses().stream()
+                                        .anyMatch(container ->
+                                                container.getState().getRunning() != null))
+                                .filter(wanted)
+                                .findFirst(),
+                        Optional::isPresent)
+                .orElseThrow();
+    }
+
+    static Pod awaitRunning(String stage) {
+        return awaitRunning(stage, any -> true);
+    }
+
+    static JobStatus awaitReason(String namespace, String name, String reason) {
+        return awaitStatus(namespace, name, status -> reason.equals(status.reason()));
+    }
+
+    static List<Pod> operatorPods() {
+        return CLIENT.pods()
+                .inAnyNamespace()
+                .withLabel("app.kubernetes.io/name", "dataflow-operator")
+                .list()
+                .getItems();
+    }
+
+    /** Skips a test that needs to get at the nodes, as only the native provider can. */
+    static void assumeNative() {
+        assumeTrue(Files.exists(SMALL), "needs the native provider");
+    }
+
+    /** Signals a pod's container from outside, as the kernel would. It may have ended already. */
+    static void signal(String name, Pod pod) {
+        String id =
+                pod.getStatus().getContainerStatuses().get(0).getContainerID().replaceFirst(".*//", "");
+        run("", "e2e/providers/native", "signal", name, nodeNumber(pod), id);
+    }
+
+    static String nodeNumber(Pod pod) {
+        return pod.getSpec().getNodeName().substring("node".length());
+    }
+
+    /** Makes a claim, and its namespace, for a folder that all nodes have. */
+    static void claim(String namespace, String name, Path folder) {
+        apply("""
+                {apiVersion: v1, kind: Namespace, metadata: {name: SPACE}}
+                ---
+                apiVersion: v1
+                kind: PersistentVolume
+                metadata: {name: SPACE-NAME, labels: {test: "true"}}
+                spec: {storageClassName: SPACE-NAME, capacity: {storage: 1Gi}, accessModes: [ReadWriteMany], hostPath: {path: "FOLDER"}}
+                ---
+                apiVersion: v1
+                kind: PersistentVolumeClaim
+                metadata: {name: NAME, namespace: SPACE, labels: {test: "true"}}
+                spec: {storageClassName: SPACE-NAME, accessModes: [ReadWriteMany], resources: {requests: {storage: 1Gi}}}
+                """.replace("SPACE", namespace).replace("NAME", name).replace("FOLDER", folder.toString()));
+        eventually(() -> sh("kubectl get serviceaccount default --namespace " + namespace));
+    }
+
     static List<Pod> runnerPods() {
         return CLIENT.pods().inAnyNamespace().withLabel(Labels.JOB).list().getItems();
     }
@@ -139,7 +215,9 @@ final class Cluster {
     static List<String> csvRows(Path folder) throws IOException {
         List<String> rows = new ArrayList<>();
         for (String name : under(folder)) {
-            Files.readAllLines(folder.resolve(name)).stream().skip(1).forEach(rows::add);
+            if (name.endsWith(".csv")) {
+                Files.readAllLines(folder.resolve(name)).stream().skip(1).forEach(rows::add);
+            }
         }
         return rows;
     }

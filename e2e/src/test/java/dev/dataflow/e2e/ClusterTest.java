@@ -59,6 +59,21 @@ abstract class ClusterTest {
                 .toList();
     }
 
+    /** The job of {@link Tally} in the test's folder, with more fields of the spec. */
+    String tally(String name, int pauseMillis, String fields) {
+        return Cluster.job(name, Tally.steps(dir + "/out", pauseMillis) + fields);
+    }
+
+    void assertUndisturbedOutput() throws IOException {
+        assertThat(Cluster.csvRows(folder.resolve("out"))).containsExactlyInAnyOrderElementsOf(Tally.UNDISTURBED);
+    }
+
+    /** Makes a namespace whose claim is the test's folder. */
+    String newNamespace() {
+        Cluster.claim(dir, "dataflow-data", folder);
+        return dir;
+    }
+
     Set<String> nodes() {
         return pods.values().stream().map(pod -> pod.getSpec().getNodeName()).collect(toSet());
     }
@@ -69,17 +84,17 @@ abstract class ClusterTest {
         Cluster.sh("kubectl rollout status deployment/dataflow-operator --timeout=3m");
         Cluster.sh("kubectl delete dataflowjobs --all --all-namespaces --timeout=3m");
 
-        assertThat(Cluster.under(Cluster.DATA.resolve(".dataflow"))).isEmpty();
+        assertThat(List.of(Cluster.DATA, Cluster.SMALL, folder))
+                .flatMap(volume -> Cluster.under(volume.resolve(".dataflow")))
+                .isEmpty();
         Cluster.eventually(() -> {
             assertThat(Cluster.runnerPods()).isEmpty();
-            assertThat(Cluster.CLIENT
-                            .configMaps()
-                            .inAnyNamespace()
-                            .withLabel(Labels.JOB)
-                            .list()
-                            .getItems())
-                    .isEmpty();
+            assertThat(Cluster.CLIENT.configMaps().inAnyNamespace().list().getItems())
+                    .map(map -> map.getMetadata().getName())
+                    .noneMatch(name -> name.endsWith("-ledger") || name.equals("dataflow-leftovers"));
         });
+        Cluster.sh("kubectl delete pvc,pv -l test --all-namespaces --wait=false");
+        Cluster.sh("kubectl delete namespace --ignore-not-found --wait=false " + dir);
         assertThat(Cluster.sh("kubectl logs deployment/dataflow-operator --since-time=" + start))
                 .doesNotContain(" ERROR ", " WARN ", "\tat ");
     }

@@ -41,13 +41,6 @@ class RunsE2E extends ClusterTest {
         return Cluster.csvRows(folder.resolve("out"));
     }
 
-    private void awaitRunning(String stage) {
-        Cluster.eventually(() -> assertThat(
-                        sh("kubectl get pods --field-selector status.phase=Running -o name -l dataflow.dev/stage="
-                                + stage))
-                .isNotEmpty());
-    }
-
     @Test
     void anEditOrTheAnnotationStartsANewRunAndOtherEditsDoNot() throws IOException {
         apply(counting(10, true));
@@ -59,7 +52,7 @@ class RunsE2E extends ClusterTest {
         assertThat(output()).containsExactlyInAnyOrder("0,5", "1,5");
 
         apply(endless());
-        awaitRunning("1");
+        Cluster.awaitRunning("1");
         apply(counting(20, false));
         assertThat(awaitSuccess("count").run()).isEqualTo(3);
         assertThat(output()).containsExactlyInAnyOrder("0,10", "1,10");
@@ -69,25 +62,6 @@ class RunsE2E extends ClusterTest {
         sh("kubectl annotate dataflowjob/count dataflow.dev/rerun=again");
         awaitStatus("default", "count", status -> status.run() == 4 && status.phase() == Phase.SUCCEEDED);
         assertThat(Cluster.under(Cluster.DATA.resolve(".dataflow"))).noneMatch(path -> path.contains("/run-"));
-    }
-
-    @Test
-    void aRunSurvivesTheLossOfItsOperatorAndOfAPod() throws IOException {
-        apply(job("count", """
-                - generate: {rows: 4}
-                - filter: sleep_ms(3000) IS NULL
-                - keyBy: id %% 2 AS parity
-                - aggregate: count(*) AS total
-                - write: {path: %s/out, format: csv}
-                parallelism: 2
-                """.formatted(dir)));
-        awaitRunning("1");
-        sh("kubectl delete pods -l dataflow.dev/stage=1,dataflow.dev/task=0 --wait=false");
-        sh("kubectl delete pods -l app.kubernetes.io/name=dataflow-operator");
-
-        assertThat(awaitSuccess("count").run()).isEqualTo(1);
-        assertThat(output()).containsExactlyInAnyOrder("0,2", "1,2");
-        assertThat(tasks()).containsOnlyOnce("plan/0", "1/1");
     }
 
     @Test
@@ -106,7 +80,7 @@ class RunsE2E extends ClusterTest {
     @Test
     void aJobThatIsDeletedWhileItRunsWritesNothing() {
         apply(endless());
-        awaitRunning("1");
+        Cluster.awaitRunning("1");
         sh("kubectl delete dataflowjob/count --timeout=3m");
 
         assertThat(Cluster.runnerPods()).isEmpty();

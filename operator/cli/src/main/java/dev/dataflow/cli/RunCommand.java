@@ -45,6 +45,9 @@ final class RunCommand implements Callable<Integer> {
         if (ending.failure() != null) {
             throw new DataflowException(ending.failure());
         }
+        if (ending.badRows() > 0) {
+            err.println("rows set aside under badRows: " + ending.badRows());
+        }
         format.print(ending.results(), command.commandLine().getOut());
         for (Result result : ending.results()) {
             if (result.omittedRows() != null) {

@@ -76,9 +76,12 @@ public final class RunLifecycle {
      */
     public Report publish(List<SinkTarget> sinks, Map<TaskId, Manifest> tasks) {
         List<Verdict.Publication> publications = new ArrayList<>();
+        long badRows = 0;
         for (SinkTarget sink : sinks) {
             List<Manifest.Staged> files = files(sink, tasks);
-            sink.check(files.stream().anyMatch(staged -> staged.file().rows() > 0), volume);
+            long rows = files.stream().mapToLong(staged -> staged.file().rows()).sum();
+            badRows += sink.holdsBadRows() ? rows : 0;
+            sink.check(rows > 0, volume);
             publications.add(Publisher.prepare(sink, files, scratch, volume));
         }
         List<Report.Committed> totals =
@@ -86,7 +89,7 @@ public final class RunLifecycle {
         Report published = new Report.Published(
                 totals.stream().mapToLong(Report.Committed::rows).sum(),
                 totals.stream().mapToLong(Report.Committed::bytes).sum(),
-                0,
+                badRows,
                 tasks.values().stream().flatMap(task -> task.results().stream()).toList());
         return conclude(commits.commit(scratch.decision(), new Verdict(publications, published), Verdict.class));
     }

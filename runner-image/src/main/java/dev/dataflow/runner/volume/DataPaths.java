@@ -2,6 +2,7 @@ package dev.dataflow.runner.volume;
 
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
+import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
@@ -37,7 +38,7 @@ public record DataPaths(Path root, List<Path> mounts) {
         if (Path.of(written).isAbsolute() && mounts.stream().noneMatch(path::startsWith)) {
             throw refused(
                     written,
-                    "is in none of runner.volumeMounts; a path on the shared volume is written without the leading /");
+                    "is in none of runner.volumeMounts, Secrets aside; a path on the shared volume is written without the leading /");
         }
         if (!Files.exists(path)) {
             // Another node may have made it, or a folder above it, since this one last looked.
@@ -48,6 +49,14 @@ public record DataPaths(Path root, List<Path> mounts) {
             }
         }
         return path;
+    }
+
+    /** Refuses a path that exists, and that links lead out of the volumes. */
+    public void requireInside(Path path) throws IOException {
+        Path real = path.toRealPath();
+        if (!real.startsWith(root.toRealPath()) && mounts.stream().noneMatch(real::startsWith)) {
+            throw refused(show(path), "leads out of its volume through a link");
+        }
     }
 
     /** Whether readers skip a file or folder of this name, which is so no data. */

@@ -129,7 +129,7 @@ public record JobSpec(
             @Nullable
             Quantity maxMemory) {}
 
-    public boolean isSuspended() {
+    public boolean suspends() {
         return Boolean.TRUE.equals(suspend);
     }
 

@@ -91,7 +91,7 @@ public final class Scheduler {
         // Publishing that may have begun is completed.
         int finish = TaskId.FINISH.stage();
         state.setSuspended(
-                job.spec().isSuspended() && !(state.stage(finish).started() && graph.parentsAreDone(finish, state)));
+                job.spec().suspends() && !(state.stage(finish).started() && graph.parentsAreDone(finish, state)));
         if (state.activity().suspended()) {
             waive(Observation::isLive);
             return;

@@ -79,7 +79,12 @@ public record Listing(Path folder, List<InputFile> files) {
                 if (!patterns.isEmpty() && !Files.isDirectory(path)) {
                     return;
                 }
-                BasicFileAttributes attributes = Files.readAttributes(path, BasicFileAttributes.class);
+                BasicFileAttributes attributes =
+                        Files.readAttributes(path, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+                if (attributes.isSymbolicLink() || ancestors.isEmpty()) {
+                    paths.requireInside(path);
+                    attributes = Files.readAttributes(path, BasicFileAttributes.class);
+                }
                 if (attributes.isDirectory()) {
                     enter(path, patterns);
                 } else if (attributes.isRegularFile()) {
