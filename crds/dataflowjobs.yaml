@@ -105,6 +105,12 @@ spec:
                       maxLength: 65536
                       minLength: 1
                       type: "string"
+                    cache:
+                      description: "For how long, such as 30m or 7d, other runs and\
+                        \ jobs on this volume reuse the step's rows while its inputs\
+                        \ are unchanged. Unset: they compute them anew."
+                      pattern: "^[1-9][0-9]{0,6}(ms|s|m|h|d)$"
+                      type: "string"
                     chain:
                       description: "false starts a new stage at this step. Unset:\
                         \ the job's 'chaining'."

@@ -14,12 +14,15 @@ import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.Pipeline;
 import dev.dataflow.model.spec.JobSpec;
 import dev.dataflow.model.spec.Limits;
+import dev.dataflow.runner.cache.ResultCache;
 import dev.dataflow.runner.duckdb.Budget;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.program.Program;
 import dev.dataflow.runner.sink.SinkTargets;
 import dev.dataflow.runner.task.Planner;
 import dev.dataflow.runner.volume.DataPaths;
+import dev.dataflow.runner.volume.Scratch;
+import dev.dataflow.runner.volume.Volume;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -96,7 +99,12 @@ final class JobOptions {
         Assignment.Plan plan = job.plan(pipeline, "", List.of());
         DataPaths paths = paths();
         try (Database database = new Database(Budget.share(1), plan.timeZone())) {
-            Program program = Planner.plan(plan, SinkTargets.resolve(pipeline, paths, paths.root()), database, paths);
+            Program program = Planner.plan(
+                    plan,
+                    SinkTargets.resolve(pipeline, paths, paths.root()),
+                    database,
+                    paths,
+                    new ResultCache(new Volume(), new Scratch(paths.root(), "", 1)));
             return CompiledPlan.compile(job.spec(), pipeline, program.outline());
         }
     }

@@ -8,6 +8,7 @@ import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.Outline;
 import dev.dataflow.model.spec.Join;
 import dev.dataflow.model.spec.Operation;
+import dev.dataflow.runner.cache.CachedSource;
 import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.Sql;
@@ -39,12 +40,19 @@ public final class Analyser {
     private final Map<String, BoundStep> steps;
     private final Demands demands;
     private final Sinks sinks;
+    private final CachedSteps cached;
     private final Operators operators = new Operators();
     private final Map<String, PlanReader.Rows> outputs = new HashMap<>();
 
-    private Analyser(Assignment.Plan plan, Map<String, SinkTarget> targets, Database database, DataPaths paths) {
+    private Analyser(
+            Assignment.Plan plan,
+            Map<String, SinkTarget> targets,
+            Database database,
+            DataPaths paths,
+            CachedSteps cached) {
         this.database = database;
-        this.steps = Binder.bind(plan.pipeline(), database, paths);
+        this.cached = cached;
+        this.steps = cached.substitute(Binder.bind(plan.pipeline(), database, paths));
         Map<String, BoundStep> bound = steps;
         Sizes.showToOptimiser(bound, database);
         this.demands = Export.during(database, () -> new Demands(bound, database));
@@ -58,11 +66,15 @@ public final class Analyser {
      * @throws DataflowException naming the step at fault
      */
     public static List<Operator> analyse(
-            Assignment.Plan plan, Map<String, SinkTarget> targets, Database database, DataPaths paths) {
-        Analyser analyser = new Analyser(plan, targets, database, paths);
+            Assignment.Plan plan,
+            Map<String, SinkTarget> targets,
+            Database database,
+            DataPaths paths,
+            CachedSteps cached) {
+        Analyser analyser = new Analyser(plan, targets, database, paths, cached);
         for (BoundStep step : analyser.steps.values()) {
             if (analyser.demands.isRead(step)) {
-                analyser.operators.startStep(step.name());
+                analyser.operators.startStep(step.step());
                 analyser.outputs.put(step.name(), Binder.inStep(step.name(), () -> analyser.plan(step)));
             }
         }
@@ -70,6 +82,13 @@ public final class Analyser {
     }
 
     private PlanReader.Rows plan(BoundStep step) {
+        if (step.source() instanceof CachedSource source) {
+            return CachedSteps.read(source, demands.of(step).columns(), operators);
+        }
+        return CachedSteps.stores(step) ? cached.store(step, computed(step), operators) : computed(step);
+    }
+
+    private PlanReader.Rows computed(BoundStep step) {
         return switch (step.step().operation()) {
             case READ, GENERATE -> source(step);
             case MAP, EXTEND, FLAT_MAP, FILTER, AGGREGATE, LIMIT, DISTINCT, JOIN, SQL ->

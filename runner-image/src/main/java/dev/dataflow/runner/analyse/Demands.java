@@ -33,8 +33,10 @@ final class Demands {
         Collections.reverse(readersFirst);
         for (BoundStep step : readersFirst) {
             Operation operation = step.operation();
-            // An assert checks every row, whatever its readers want of them.
-            if (operation.role() == Operation.Role.SINK || operation == Operation.ASSERT) {
+            // An assert checks every row, and a cache stores all, whatever their readers want of them.
+            if (operation.role() == Operation.Role.SINK
+                    || operation == Operation.ASSERT
+                    || (CachedSteps.stores(step) && isRead(step))) {
                 demands.put(step.name(), Demand.all(step));
             }
             if (isRead(step)) {

@@ -2,7 +2,9 @@ package dev.dataflow.runner.analyse;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.dataflow.model.Json;
 import dev.dataflow.model.plan.Outline;
+import dev.dataflow.model.plan.PipelineStep;
 import dev.dataflow.runner.duckdb.SortKey;
 import dev.dataflow.runner.program.Body;
 import dev.dataflow.runner.program.Feed;
@@ -10,8 +12,10 @@ import dev.dataflow.runner.program.Operator;
 import dev.dataflow.runner.program.Spread;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +32,9 @@ final class Operators {
     /** For each operator, how many joins may be in one query with it. */
     private final Map<Integer, Integer> joins = new HashMap<>();
 
-    private int columnIds;
+    private final Set<String> stepTags = new HashSet<>();
+    private String stepTag = "";
+    private int columnsOfStep;
     private int linkIds;
     private String step = "";
     private int firstOfStep;
@@ -55,7 +61,7 @@ final class Operators {
     }
 
     String newColumn() {
-        return COLUMN + ++columnIds;
+        return COLUMN + ++columnsOfStep + stepTag;
     }
 
     /** Whether a name is a column's id, and not a lambda's parameter. */
@@ -63,8 +69,14 @@ final class Operators {
         return name.startsWith(COLUMN);
     }
 
-    void startStep(String name) {
-        step = name;
+    /** A step's column ids come from what it says, so that an edit elsewhere leaves its SQL, and so its reuse, alone. */
+    void startStep(PipelineStep next) {
+        int tag = Json.write(next.value(Object.class)).hashCode();
+        do {
+            stepTag = Integer.toString(100_000 + Math.floorMod(tag++, 900_000));
+        } while (!stepTags.add(stepTag));
+        columnsOfStep = 0;
+        step = next.name();
         firstOfStep = operators.size();
         firstOpen = firstOfStep;
     }

@@ -29,9 +29,9 @@ public final class ExchangeReader {
     private final Map<Path, TaskId> owners = new LinkedHashMap<>();
 
     /** What one task of another stage wrote for one link. */
-    public record Written(Assignment.Input input, TaskId task, Path folder, Manifest.Partition partition) {
+    public record Written(Assignment.Output link, TaskId task, Path folder, Manifest.Partition partition) {
         Layout layout() {
-            return Layout.of(input.partitioner(), input.buckets());
+            return Layout.of(link.partitioner(), link.buckets());
         }
 
         long rows() {
@@ -51,12 +51,12 @@ public final class ExchangeReader {
     /** A SELECT for this task's rows of a link. */
     public String query(int link) {
         List<Written> ofLink =
-                written.stream().filter(part -> part.input().link() == link).toList();
+                written.stream().filter(part -> part.link().link() == link).toList();
         Written first = ofLink.get(0);
         List<String> scans = switch (first.layout()) {
             case PLAIN -> plain(ofLink);
             case BUCKET_FILES -> bucketFiles(ofLink);
-            case SORTED_BUCKETS -> whole(ofLink, bucketFilter(first.input().buckets()));
+            case SORTED_BUCKETS -> whole(ofLink, bucketFilter(first.link().buckets()));
             case SORTED_KEYS -> whole(ofLink, keyFilter());
         };
         List<Column> schema = first.partition().schema();
@@ -82,7 +82,7 @@ public final class ExchangeReader {
     }
 
     private List<String> plain(List<Written> ofLink) {
-        return switch (ofLink.get(0).input().partitioner()) {
+        return switch (ofLink.get(0).link().partitioner()) {
             case FORWARD -> whole(List.of(ofLink.get(share.index())), "");
             case BROADCAST -> whole(ofLink, "");
             default -> slice(ofLink);
@@ -119,7 +119,7 @@ public final class ExchangeReader {
     }
 
     private List<String> bucketFiles(List<Written> ofLink) {
-        long[] sizes = new long[ofLink.get(0).input().buckets()];
+        long[] sizes = new long[ofLink.get(0).link().buckets()];
         written.stream()
                 .filter(part -> part.layout() == Layout.BUCKET_FILES)
                 .forEach(part -> part.partition().files().forEach((bucket, file) -> sizes[bucket] += file.bytes()));

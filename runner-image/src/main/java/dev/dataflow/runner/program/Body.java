@@ -3,6 +3,7 @@ package dev.dataflow.runner.program;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.dataflow.model.plan.Assignment;
+import dev.dataflow.runner.cache.ResultCache;
 import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.sink.SinkTarget;
 import dev.dataflow.runner.source.Source;
@@ -14,6 +15,7 @@ import java.util.List;
     @JsonSubTypes.Type(value = Body.Query.class, name = "query"),
     @JsonSubTypes.Type(value = Body.Opaque.class, name = "opaque"),
     @JsonSubTypes.Type(value = Body.Read.class, name = "read"),
+    @JsonSubTypes.Type(value = Body.Store.class, name = "store"),
     @JsonSubTypes.Type(value = Body.Write.class, name = "write"),
     @JsonSubTypes.Type(value = Body.Take.class, name = "take")
 })
@@ -26,6 +28,9 @@ public sealed interface Body {
 
     /** Its input is these columns of a source. */
     record Read(Source source, List<Column> wanted) implements Body {}
+
+    /** Its rows go through the cache. */
+    record Store(ResultCache.Slot slot) implements Body {}
 
     /** Its rows go to files. */
     record Write(SinkTarget target, List<String> partitionBy, boolean sorted) implements Body {}

@@ -1,6 +1,7 @@
 package dev.dataflow.runner.program;
 
 import dev.dataflow.model.plan.Outline;
+import dev.dataflow.runner.cache.CachedSource;
 import dev.dataflow.runner.duckdb.Sql;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,9 @@ public record Operator(
                 ? new Outline.Size(read.source().bytes(), read.source().maxTasks())
                 : null;
         String note = mergeSql == null ? null : "in two phases: each task reduces its own rows before an exchange";
+        if (body instanceof Body.Read read && read.source() instanceof CachedSource) {
+            note = "from the cache";
+        }
         if (body instanceof Body.Opaque opaque) {
             note = "runs in one task: " + opaque.reason();
         }

@@ -10,6 +10,8 @@ import dev.dataflow.model.plan.Outline;
 import dev.dataflow.model.plan.StageOutput;
 import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.model.report.Report;
+import dev.dataflow.runner.cache.CachedSource;
+import dev.dataflow.runner.cache.ResultCache;
 import dev.dataflow.runner.commit.Commits;
 import dev.dataflow.runner.commit.Manifest;
 import dev.dataflow.runner.commit.StageIndex;
@@ -27,6 +29,7 @@ import dev.dataflow.runner.volume.StorageFailures;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -145,11 +148,15 @@ public final class Attempt {
         DataPaths paths = new DataPaths(
                 host.data(), assignment.mounts().stream().map(Path::of).toList());
         Map<String, SinkTarget> targets = SinkTargets.resolve(plan.pipeline(), paths, host.scratchRoot());
-        Program program = engine.plan(plan, targets, paths);
+        ResultCache cache = new ResultCache(host.volume(), scratch);
+        cache.sweep(Instant.now());
+        Program program = engine.plan(plan, targets, paths, cache);
         for (Operator operator : program.operators()) {
             if (operator.body() instanceof Body.Write write) {
                 write.target().check(true, host.volume());
                 write.target().checkLayout(write.partitionBy(), host.volume());
+            } else if (operator.body() instanceof Body.Read read && read.source() instanceof CachedSource cached) {
+                cache.use(Path.of(cached.entry()));
             }
         }
         return program;

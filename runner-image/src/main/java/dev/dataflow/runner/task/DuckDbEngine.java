@@ -3,6 +3,7 @@ package dev.dataflow.runner.task;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.plan.Assignment;
+import dev.dataflow.runner.cache.ResultCache;
 import dev.dataflow.runner.duckdb.Budget;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.program.Program;
@@ -32,8 +33,8 @@ public final class DuckDbEngine implements Engine {
     }
 
     @Override
-    public Program plan(Assignment.Plan plan, Map<String, SinkTarget> targets, DataPaths paths) {
-        return Planner.plan(plan, targets, database(plan.timeZone()), paths);
+    public Program plan(Assignment.Plan plan, Map<String, SinkTarget> targets, DataPaths paths, ResultCache cache) {
+        return Planner.plan(plan, targets, database(plan.timeZone()), paths, cache);
     }
 
     @Override

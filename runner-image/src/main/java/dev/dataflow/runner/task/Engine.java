@@ -1,6 +1,7 @@
 package dev.dataflow.runner.task;
 
 import dev.dataflow.model.plan.Assignment;
+import dev.dataflow.runner.cache.ResultCache;
 import dev.dataflow.runner.commit.Manifest;
 import dev.dataflow.runner.commit.StageIndex;
 import dev.dataflow.runner.program.Program;
@@ -13,7 +14,7 @@ import java.util.Map;
 /** What computes an attempt's rows. All that decides whether they count is outside it, and so can be simulated. */
 public interface Engine extends AutoCloseable {
     /** Pins the inputs, and analyses the steps. */
-    Program plan(Assignment.Plan plan, Map<String, SinkTarget> targets, DataPaths paths);
+    Program plan(Assignment.Plan plan, Map<String, SinkTarget> targets, DataPaths paths, ResultCache cache);
 
     /** Gets ready for a task whose inputs may not be there yet. */
     void prepare(Program program);

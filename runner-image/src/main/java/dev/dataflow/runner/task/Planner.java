@@ -4,6 +4,8 @@ import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.Outline;
 import dev.dataflow.model.plan.ResultKeys;
 import dev.dataflow.runner.analyse.Analyser;
+import dev.dataflow.runner.analyse.CachedSteps;
+import dev.dataflow.runner.cache.ResultCache;
 import dev.dataflow.runner.duckdb.Clocks;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.Functions;
@@ -27,22 +29,25 @@ public final class Planner {
      * @throws DataflowException naming the step at fault
      */
     public static Program plan(
-            Assignment.Plan plan, Map<String, SinkTarget> targets, Database database, DataPaths paths) {
-        String now = Instant.now().truncatedTo(ChronoUnit.MICROS).toString();
+            Assignment.Plan plan,
+            Map<String, SinkTarget> targets,
+            Database database,
+            DataPaths paths,
+            ResultCache cache) {
+        Instant now = Instant.now().truncatedTo(ChronoUnit.MICROS);
         if (plan.pipeline().steps().stream()
                 .anyMatch(step -> Clocks.mayBeReadBy(step.value(Object.class).toString()))) {
-            Clocks.stop(database, now);
+            Clocks.stop(database, now.toString());
         }
-        List<Operator> operators = Analyser.analyse(plan, targets, database, paths);
         String build = RunnerBuild.of(database);
+        String setting = String.join(" ", build, plan.environment(), plan.timeZone());
+        List<Operator> operators =
+                Analyser.analyse(plan, targets, database, paths, new CachedSteps(cache, setting, now));
         boolean whole = plan.runIfSmall()
                 && new Outline(operators.stream().map(Operator::outline).toList()).isSmall();
         ResultKeys keys = whole
                 ? new ResultKeys(Map.of(), Map.of())
-                : Keys.of(
-                        operators,
-                        build + plan.environment() + plan.timeZone(),
-                        sql -> Functions.isRepeatable(sql, database));
-        return new Program(build, plan.timeZone(), now, operators, keys);
+                : Keys.of(operators, setting, sql -> Functions.isRepeatable(sql, database));
+        return new Program(build, plan.timeZone(), now.toString(), operators, keys);
     }
 }

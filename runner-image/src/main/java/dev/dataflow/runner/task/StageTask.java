@@ -8,6 +8,8 @@ import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.Outline;
 import dev.dataflow.model.plan.StageOutput;
 import dev.dataflow.model.plan.TaskId;
+import dev.dataflow.runner.cache.CachedSource;
+import dev.dataflow.runner.cache.ResultCache;
 import dev.dataflow.runner.commit.Manifest;
 import dev.dataflow.runner.duckdb.Clocks;
 import dev.dataflow.runner.duckdb.Database;
@@ -18,6 +20,7 @@ import dev.dataflow.runner.program.Body;
 import dev.dataflow.runner.program.Feed;
 import dev.dataflow.runner.program.Operator;
 import dev.dataflow.runner.program.Program;
+import dev.dataflow.runner.program.Spread;
 import dev.dataflow.runner.sink.SinkFiles;
 import dev.dataflow.runner.sink.TakenRows;
 import dev.dataflow.runner.source.Share;
@@ -82,6 +85,22 @@ final class StageTask {
                             rows,
                             query -> TakenRows.read(
                                     operator.step(), take.columns(), take.form().maxBytes(), query, database)));
+        } else if (operator.body() instanceof Body.Store store) {
+            // Its readers get what was committed, which is so the same for them and for every later job.
+            CachedSource piece = new ResultCache(volume, scratch)
+                    .store(
+                            store.slot(),
+                            share(),
+                            manifest.lineage(),
+                            folder -> relations.run(
+                                    rows,
+                                    query -> new ExchangeWriter(database, volume, folder)
+                                            .write(query, CachedSource.AS_OUTPUT, Spread.ANY)));
+            String stored = DataflowException.inStep(
+                            operator.step(), () -> piece.scan(database, piece.columns(), new Share(0, 1)))
+                    .query();
+            relations.define(
+                    Operator.relation(operator.id()), new Relations.Relation(stored, List.of(), operator.step()));
         } else if (operator.kind() == Outline.Kind.ASSERT
                 || (readers(operator) > 1 && !(operator.body() instanceof Body.Read))) {
             // Computed on its own, an assert sees every row, whatever its readers skip. And several readers must see
@@ -167,7 +186,7 @@ final class StageTask {
         String exchange = program.exchange(input.link(), input.partitioner(), input.buckets());
         return IntStream.range(0, stage.tasks())
                 .mapToObj(index -> new ExchangeReader.Written(
-                        input,
+                        new Assignment.Output(input.link(), input.partitioner(), input.buckets()),
                         new TaskId(stage.stage(), index),
                         scratch.task(stage, index),
                         requireNonNull(tasks.get(index).exchanges().get(exchange))));

@@ -36,6 +36,11 @@ public record Scratch(Path root, String job, int run) {
         return new Scratch(otherRoot, job, run);
     }
 
+    /** The folder that all jobs share. */
+    public Path cache() {
+        return root.resolve(FOLDER).resolve("cache");
+    }
+
     public Path jobFolder() {
         return root.resolve(FOLDER).resolve(job);
     }

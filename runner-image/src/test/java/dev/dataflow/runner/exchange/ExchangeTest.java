@@ -48,14 +48,14 @@ class ExchangeTest {
     /** Sends each query's rows from a producer of its own, and gives each consumer's query. */
     private List<String> exchange(List<String> producers, Spread spread, int buckets, int consumers)
             throws IOException {
-        Assignment.Input input = new Assignment.Input(1, spread.partitioner(), buckets, null);
+        Assignment.Output link = new Assignment.Output(1, spread.partitioner(), buckets);
         List<ExchangeReader.Written> written = new ArrayList<>();
         for (String query : producers) {
             Path attempt = Files.createTempDirectory(folder, "odd [*] name='");
-            Manifest.Partition partition = new ExchangeWriter(database, new Volume(), attempt)
-                    .write(query, new Assignment.Output(1, spread.partitioner(), buckets), spread);
+            Manifest.Partition partition =
+                    new ExchangeWriter(database, new Volume(), attempt).write(query, link, spread);
             assertThat(partition.files()).hasSizeLessThanOrEqualTo(Layout.MAX_FILES_PER_PRODUCER);
-            written.add(new ExchangeReader.Written(input, new TaskId(1, written.size()), attempt, partition));
+            written.add(new ExchangeReader.Written(link, new TaskId(1, written.size()), attempt, partition));
         }
         return IntStream.range(0, consumers)
                 .mapToObj(task -> new ExchangeReader(new Volume(), new Share(task, consumers), written).query(1))

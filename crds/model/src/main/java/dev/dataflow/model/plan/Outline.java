@@ -28,6 +28,8 @@ public record Outline(List<Node> nodes) {
         /** Checks every row, so the run waits for it as for a sink. */
         ASSERT,
         SINK,
+        /** Stores its rows for other runs, and passes them on. */
+        CACHE,
         /** SQL of a shape that cannot be spread, which runs in one task. */
         OPAQUE;
 

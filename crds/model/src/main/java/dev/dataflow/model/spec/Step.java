@@ -49,6 +49,12 @@ public record Step(
         @JsonPropertyDescription("false starts a new stage at this step. Unset: the job's 'chaining'.") @Nullable
         Boolean chain,
 
+        @Pattern(Window.DURATION)
+        @JsonPropertyDescription(
+                "For how long, such as 30m or 7d, other runs and jobs on this volume reuse the step's rows while its inputs are unchanged. Unset: they compute them anew.")
+        @Nullable
+        String cache,
+
         @JsonPropertyDescription("Reads files.") @Nullable Read read,
 
         @JsonPropertyDescription("Makes rows with one BIGINT column, id, counted from 0.") @Nullable

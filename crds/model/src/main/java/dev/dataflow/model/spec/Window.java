@@ -34,7 +34,7 @@ public record Window(
         @Nullable
         String gap) {
 
-    private static final String DURATION = "^[1-9][0-9]{0,6}(ms|s|m|h|d)$";
+    static final String DURATION = "^[1-9][0-9]{0,6}(ms|s|m|h|d)$";
 
     public static long micros(String duration) {
         ChronoUnit unit = switch (duration.replaceAll("\\d", "")) {

@@ -44,11 +44,7 @@ class SimulationTest {
                     }
                 })
                 .isInstanceOf(AssertionError.class)
-                .satisfies(found -> System.out.println(sabotage + ": " + VOLUME_HINT(found)));
-    }
-
-    private String VOLUME_HINT(Throwable found) {
-        return new Volume().list(folder) + " "
-                + String.valueOf(found.getMessage()).replaceAll("\\s+", " ");
+                .satisfies(found -> System.out.println(sabotage + " shows at " + new Volume().list(folder) + ": "
+                        + found.getMessage().replaceAll("\\s+", " ")));
     }
 }

@@ -12,6 +12,7 @@ import dev.dataflow.model.plan.ResultKeys;
 import dev.dataflow.model.plan.StageOutput;
 import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.model.spec.JobSpec;
+import dev.dataflow.runner.cache.ResultCache;
 import dev.dataflow.runner.commit.Commits;
 import dev.dataflow.runner.commit.Manifest;
 import dev.dataflow.runner.commit.StageIndex;
@@ -71,7 +72,7 @@ final class ToyEngine implements Engine {
     }
 
     @Override
-    public Program plan(Assignment.Plan plan, Map<String, SinkTarget> targets, DataPaths paths) {
+    public Program plan(Assignment.Plan plan, Map<String, SinkTarget> targets, DataPaths paths, ResultCache cache) {
         String label = plan.pipeline().step("labelled").value(String.class);
         IntFunction<List<Operator>> operators = rows -> List.of(
                 new Operator(

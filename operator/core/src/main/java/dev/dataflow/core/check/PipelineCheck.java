@@ -88,6 +88,13 @@ public final class PipelineCheck {
 
     /** Rules over several fields. The CRD has some of them in CEL too, which the CLI cannot run. */
     private static void checkFields(PipelineStep step) {
+        Operation.Role role = step.operation().role();
+        require(
+                step.spec().cache() == null
+                        || step.operation() == Operation.UNION
+                        || (role != Operation.Role.EDGE && role != Operation.Role.SINK),
+                step,
+                "a " + step.operation() + " has no rows of its own to cache; put cache on another step");
         Join join = step.spec().join();
         if (join != null) {
             long ways = Stream.of(join.condition() != null, join.using() != null, join.type() == Join.Type.CROSS)
