@@ -21,7 +21,15 @@ final class Admission {
             spec: {policyName: NAME}
             """;
 
-    static {
+    private static boolean installed;
+
+    private Admission() {}
+
+    private static void installOnce() {
+        if (installed) {
+            return;
+        }
+        installed = true;
         install(
                 "gate",
                 "object.metadata.?annotations.gate.orValue('-') == object.metadata.?labels['dataflow.dev/stage'].orValue('')",
@@ -33,14 +41,14 @@ final class Admission {
                         + " command: ['sh', '-c', 'trap exit TERM; sleep 9999 & wait']}]");
     }
 
-    private Admission() {}
-
     /** The field of a spec that holds the pods of a stage back. */
     static String gate(String stage) {
+        installOnce();
         return "runner: {annotations: {gate: '" + stage + "'}}\n";
     }
 
     static String sidecar() {
+        installOnce();
         return "runner: {annotations: {sidecar: mesh}}\n";
     }
 

@@ -98,7 +98,10 @@ final class JobReconciler implements Reconciler<DataflowJob>, Cleaner<DataflowJo
                     .<ObjectNode>valueToTree(job.getStatus())
                     .put("reason", "ApiError")
                     .put("message", refusal(job, e));
-            status.putIfAbsent("phase", Json.MAPPER.valueToTree(Phase.PENDING));
+            if (!status.has("phase")) {
+                status.put("phase", Phase.PENDING.toString())
+                        .put("observedGeneration", job.getMetadata().getGeneration());
+            }
             return show(Json.MAPPER.convertValue(status, JobStatus.class), job).rescheduleAfter(RETRY);
         }
     }

@@ -55,6 +55,7 @@ final class PodObstacles {
                 .list()
                 .getItems()
                 .stream()
+                .filter(event -> String.valueOf(event.getReason()).startsWith("Failed"))
                 .max(Comparator.comparing(event -> String.valueOf(event.getLastTimestamp())))
                 .map(event -> about(pod, event.getReason(), event.getMessage(), false));
     }
