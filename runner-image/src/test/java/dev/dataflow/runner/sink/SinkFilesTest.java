@@ -11,6 +11,7 @@ import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.volume.Scratch;
 import dev.dataflow.runner.volume.Volume;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -49,8 +50,8 @@ class SinkFilesTest {
     void aPartitionThatLostItsEndFailsTheTask(Format format) {
         Volume losing = new Volume() {
             @Override
-            protected <T> T perform(Action<T> operation) {
-                return super.perform(() -> {
+            protected <T> T perform(Kind kind, Path path, Action<T> operation) throws IOException {
+                return super.perform(kind, path, () -> {
                     try (Stream<Path> paths = Files.walk(root)) {
                         for (Path file : paths.filter(Files::isRegularFile).toList()) {
                             Files.writeString(file, Files.readString(file).stripTrailing());
