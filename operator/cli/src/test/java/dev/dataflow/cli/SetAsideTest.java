@@ -39,6 +39,13 @@ class SetAsideTest {
         }
     }
 
+    @Test
+    void theRowsThatWereSetAsideAreCounted() {
+        cli.write("in/a.csv", "id\n1\nx\ny\n");
+
+        assertThat(cli.call("run", READ.formatted(2) + "- take: 1").err()).contains("rows set aside under badRows: 2");
+    }
+
     @ParameterizedTest
     @CsvSource({"csv, 1", "csv, 5", "json, 5"})
     void everyRowIsEitherReadOrSetAside(String extension, String parallelism) {
