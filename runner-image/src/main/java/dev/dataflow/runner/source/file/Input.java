@@ -32,7 +32,7 @@ public final class Input {
     private volatile @Nullable IOException lastFailure;
 
     /** A table function's access to files. */
-    public interface Access<T extends @Nullable Object> {
+    public interface Access<T> {
         T run() throws IOException;
     }
 
@@ -97,7 +97,7 @@ public final class Input {
     }
 
     /** Remembers how an access fails, since DuckDB reports whatever a table function throws as wrong data. */
-    public <T extends @Nullable Object> T watched(Access<T> access) throws IOException {
+    public <T> T watched(Access<T> access) throws IOException {
         try {
             return access.run();
         } catch (IOException e) {

@@ -2,13 +2,13 @@ package dev.dataflow.runner.source.file;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBTableFunction;
 import org.duckdb.DuckDBTableFunctionBindInfo;
 import org.duckdb.DuckDBTableFunctionCallInfo;
 import org.duckdb.DuckDBTableFunctionInitInfo;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The lines of files or of byte ranges. DuckDB's own readers can neither start at an offset nor leave every character
@@ -49,7 +49,9 @@ public final class Lines implements DuckDBTableFunction<List<Slice>, Blocks, Voi
 
     @Override
     public long apply(DuckDBTableFunctionCallInfo call, DuckDBDataChunkWriter output) throws IOException {
-        Blocks.Block block = input.<Blocks.@Nullable Block>watched(call.<Blocks>getInitData()::next);
+        Blocks.Block block = input.watched(
+                        () -> Optional.ofNullable(call.<Blocks>getInitData().next()))
+                .orElse(null);
         if (block == null) {
             return 0;
         }
