@@ -8,7 +8,6 @@ import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.QueryException;
 import dev.dataflow.runner.duckdb.Sql;
-import dev.dataflow.runner.source.file.Compression;
 import dev.dataflow.runner.source.file.InputFile;
 import dev.dataflow.runner.source.file.Slice;
 import dev.dataflow.runner.source.format.Layout;
@@ -89,11 +88,6 @@ final class FileScan implements Source.Scan {
 
     @Override
     public void verify() {
-        // DuckDB takes the end of a zstd file for the end of its data, also in the middle of a frame.
-        slices.stream()
-                .map(Slice::file)
-                .filter(file -> file.compression() == Compression.ZSTD)
-                .forEach(source.folder()::requireComplete);
         requireUnchanged();
     }
 

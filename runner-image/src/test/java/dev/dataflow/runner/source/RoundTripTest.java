@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,12 +39,39 @@ class RoundTripTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"f.csv.GZ, gzip", "f.csv.zst, zstd", "f.txt.gz, gzip", "f.txt.zst, zstd"})
+    @CsvSource({
+        "f.csv.GZ, gzip",
+        "f.csv.zst, zstd",
+        "f.txt.gz, gzip",
+        "f.txt.zst, zstd",
+        "f.json.gz, gzip",
+        "f.json.zst, zstd"
+    })
     void aCompressedFileThatIsCutShortIsRefused(String name, String compression) throws IOException {
-        volume.copy("FROM range(100000)", name, "FORMAT csv", "COMPRESSION " + compression);
+        volume.copy(
+                "FROM range(100000)",
+                name,
+                name.contains("json") ? "FORMAT json" : "FORMAT csv",
+                "COMPRESSION " + compression);
         assertThat(volume.rows(volume.pin(name), 2).size()).isGreaterThanOrEqualTo(100_000);
         byte[] bytes = Files.readAllBytes(volume.path(name));
         assertThat(volume.with(name, Arrays.copyOf(bytes, bytes.length * 3 / 4)).refusal(name))
                 .contains("BadData", name, "cut short");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"csv", "text"})
+    void aLimitLeavesTheRestOfCompressedFilesUnread(String format) throws IOException {
+        for (String name : List.of("d/1.zst", "d/2.zst")) {
+            volume.copy("SELECT range AS line FROM range(1000000)", name, "FORMAT csv", "COMPRESSION zstd");
+        }
+        byte[] bytes = Files.readAllBytes(volume.path("d/2.zst"));
+        Source source = volume.with("d/2.zst", Arrays.copyOf(bytes, bytes.length * 3 / 4))
+                .pin("d", "format", format, "schema", "line TEXT");
+        Source.Scan scan = source.scan(volume.database(), source.columns(), new Share(0, 1));
+
+        assertThat(volume.database().strings(scan.query() + " LIMIT 3")).contains("0", "1");
+        scan.verify();
+        assertThat(Inputs.refusal(() -> volume.rows(source, 1))).contains("2.zst", "cut short");
     }
 }

@@ -7,6 +7,7 @@ import dev.dataflow.model.Json;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.Sql;
+import dev.dataflow.runner.source.file.Compression;
 import dev.dataflow.runner.source.file.Folder;
 import dev.dataflow.runner.source.file.Input;
 import dev.dataflow.runner.source.file.InputFile;
@@ -99,6 +100,11 @@ final class JsonSurvey {
     /** The file with its layout and pieces, unless it is empty. */
     private Optional<InputFile> arranged(InputFile file) {
         Folder folder = input.folder();
+        // DuckDB, which expands only JSON, takes the end of a zstd file for the end of its data, also in the middle of
+        // a frame. The file is pinned, so this check holds for every task.
+        if (file.compression() == Compression.ZSTD) {
+            folder.requireComplete(file);
+        }
         if (setsAside) {
             JsonPlaces.requireLines(folder, file);
             return Optional.of(folder.divided(file));
