@@ -69,6 +69,21 @@ class WriteTest {
         assertThat(cli.call("run", readBack, "-o", "csv").lines()).endsWith("true");
     }
 
+    @ParameterizedTest
+    @CsvSource({"300000, '', true", "3000000, '', false", "3000000, '- sort: id', true"})
+    void aWriteKeepsEveryRowAndTheOrderOfASortOrASmallInput(int rows, String sort, boolean inOrder) {
+        cli.write(
+                "in.csv",
+                IntStream.range(0, rows).mapToObj(id -> id + ",abcdef\n").collect(joining("", "id,note\n", "")));
+
+        cli.call("run", "- read: {path: in.csv}\n" + sort + "\n- write: {path: out}", "--parallelism", "1")
+                .lines();
+
+        assertThat(cli.duckDb("SELECT concat_ws(' ', count(*), count(DISTINCT id)) FROM '$DIR/out/*.parquet'"
+                        + (inOrder ? " WHERE id = file_row_number" : "")))
+                .containsExactly(rows + " " + rows);
+    }
+
     @Test
     void parquetHoldsEveryValueWithoutLoss() {
         cli.call("run", ROWS + """

@@ -30,6 +30,9 @@ import java.util.stream.IntStream;
 
 /** The operators of write and take steps. They give the user's columns, in the order of a sort above them. */
 final class Sinks {
+    /** Keeping the order of CSV or text takes a write down to one core, which below this size costs about a second. */
+    private static final long SMALL_BYTES = 32 << 20;
+
     private final Operators operators;
     private final Database database;
     private final Map<String, SinkTarget> targets;
@@ -89,10 +92,11 @@ final class Sinks {
                     .requireAgreement(
                             Sql.select(stored.subList(0, others.size()), "(" + Sql.empty(typed) + ")"), partitionBy);
             Spread spread = flow.order().isEmpty() ? flow.spread() : Spread.inRanges(flow.order());
+            boolean keepsOrder = !flow.order().isEmpty() || (keys.isEmpty() && operators.bytes(flow) <= SMALL_BYTES);
             operators.add(
                     flow,
                     new Operators.Primitive(Outline.Kind.SINK, spread, ordered(stored, flow), null),
-                    new Body.Write(target, partitionBy, !flow.order().isEmpty()));
+                    new Body.Write(target, partitionBy, keepsOrder));
         }
         return input;
     }

@@ -48,35 +48,37 @@ public record SinkFiles(SinkTarget target, Scratch scratch, Database database, V
      * Gives at least one file, so that the columns are kept where there are no rows.
      *
      * @param partitionBy the names of the keys, whose {@link #partitionColumn}s end the query's select list
-     * @param sorted whether the query has an order to keep
+     * @param keepsOrder whether the rows must stay in the query's order, even if that leaves cores idle
      */
-    public List<Manifest.Staged> write(String query, List<String> partitionBy, boolean sorted, int task) {
+    public List<Manifest.Staged> write(String query, List<String> partitionBy, boolean keepsOrder, int task) {
         Path folder = new Commits(volume).begin(target.staging(scratch));
         String keys = IntStream.range(0, partitionBy.size())
                 .mapToObj(index -> "_p" + index)
                 .collect(joining(", "));
         List<Manifest.Staged> files =
-                keys.isEmpty() ? List.of() : partitioned(query, keys, partitionBy, sorted, folder, task);
+                keys.isEmpty() ? List.of() : partitioned(query, keys, partitionBy, keepsOrder, folder, task);
         if (files.isEmpty()) {
             String rows = keys.isEmpty() ? query : "SELECT * EXCLUDE (" + keys + ") FROM (" + query + ") LIMIT 0";
             String partition = partitionBy.stream()
                     .map(key -> escape(key) + "=" + DataPaths.NULL_PARTITION + "/")
                     .collect(joining());
-            files = List.of(new Manifest.Staged(single(rows, folder.resolve("part")), partition + name(task, "")));
+            files = List.of(
+                    new Manifest.Staged(single(rows, keepsOrder, folder.resolve("part")), partition + name(task, "")));
         }
         volume.sync(folder);
         return files;
     }
 
-    private Manifest.DataFile single(String query, Path file) {
+    private Manifest.DataFile single(String query, boolean keepsOrder, Path file) {
+        String order = keepsOrder ? "" : ", PRESERVE_ORDER false";
         Path staging = target.staging(scratch);
         if (target.format() == Format.PARQUET) {
-            return ParquetFiles.write(query, file, options(query), staging, database, volume)
+            return ParquetFiles.write(query, file, options(query) + order, staging, database, volume)
                     .get(0);
         }
         // DuckDB does not check its close, where NFS reports a failed write. This channel hears of the failure too.
         try (FileChannel witness = FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-            long rows = copy(query, file, ", USE_TMP_FILE false");
+            long rows = copy(query, file, ", USE_TMP_FILE false" + order);
             witness.force(true);
             return new Manifest.DataFile(staging.relativize(file).toString(), rows, volume.size(file));
         } catch (IOException e) {
@@ -85,12 +87,12 @@ public record SinkFiles(SinkTarget target, Scratch scratch, Database database, V
     }
 
     private List<Manifest.Staged> partitioned(
-            String query, String keys, List<String> names, boolean sorted, Path folder, int task) {
+            String query, String keys, List<String> names, boolean keepsOrder, Path folder, int task) {
         Path staging = target.staging(scratch);
         String options = ", PARTITION_BY (" + keys + "), FILENAME_PATTERN '{i}'";
         String threads = database.strings("SELECT current_setting('threads')").get(0);
         // Only on one thread does a partitioned write keep the order.
-        database.execute("SET threads = " + (sorted ? "1" : threads));
+        database.execute("SET threads = " + (keepsOrder ? "1" : threads));
         List<Manifest.DataFile> files = new ArrayList<>();
         if (target.format() == Format.PARQUET) {
             files.addAll(ParquetFiles.write(query, folder, options(query) + options, staging, database, volume));

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Files are cut into far more ranges than their size asks for, so that every kind of byte meets a boundary. */
 class CsvRangesTest {
@@ -66,11 +67,42 @@ class CsvRangesTest {
                 .pin("f.csv", "delimiter", delimiter, "schema", "a TEXT, b TEXT", "totalsRow", totalsRow);
     }
 
-    private List<String> inRanges(FileSource source, int count) {
+    private static FileSource inPieces(FileSource source, int count) {
         InputFile file = source.files().get(0);
         List<InputFile> cut = List.of(file.inPieces((int) Math.min(file.size(), count)));
-        return volume.rows(
-                new FileSource(source.folder(), source.layouts(), source.fields(), List.of(), cut, false), count);
+        return new FileSource(source.folder(), source.layouts(), source.fields(), List.of(), cut, false);
+    }
+
+    private List<String> inRanges(FileSource source, int count) {
+        return volume.rows(inPieces(source, count), count);
+    }
+
+    private FileSource numbered(String lastRow) {
+        String text = IntStream.range(0, 100_000)
+                .mapToObj(id -> id + ",\"x\n7,y\"\n")
+                .collect(joining("", "id,note\n", lastRow));
+        return inPieces((FileSource) volume.with("f.csv", text).pin("f.csv", "schema", "id INT, note TEXT"), 500);
+    }
+
+    @Test
+    void theThreadsOfOneTaskReadEachRowOnceAndALoneThreadInOrder() {
+        FileSource source = numbered("");
+        String rows = source.scan(volume.database(), source.columns(), new Share(0, 1))
+                .query();
+
+        assertThat(volume.database()
+                        .strings("SELECT concat_ws(' ', count(*), count(DISTINCT id), count(DISTINCT note)) FROM ("
+                                + rows + ")"))
+                .containsExactly("100000 100000 1");
+        assertThat(volume.rows(source, source.columns().subList(0, 1), new Share(0, 1)))
+                .isEqualTo(
+                        IntStream.range(0, 100_000).mapToObj(Integer::toString).toList());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1.5,x", "1,x,y"})
+    void aFaultInTheLastRangeOfATaskIsNamedByItsLineInTheFile(String row) {
+        assertThat(Inputs.refusal(() -> volume.rows(numbered(row), 1))).contains("f.csv, line 200002:");
     }
 
     @ParameterizedTest

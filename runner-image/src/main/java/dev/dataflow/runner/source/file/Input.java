@@ -10,10 +10,10 @@ import java.io.InputStream;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.duckdb.DuckDBTableFunction;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +27,7 @@ public final class Input {
 
     private final Database database;
     private final Folder folder;
-    private final Map<String, Path> copies = new HashMap<>();
+    private final Map<String, Path> copies = new ConcurrentHashMap<>();
 
     private volatile @Nullable IOException lastFailure;
 

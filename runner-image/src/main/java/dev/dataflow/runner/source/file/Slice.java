@@ -3,6 +3,7 @@ package dev.dataflow.runner.source.file;
 import dev.dataflow.runner.source.Share;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The pieces of a file from number {@code from} up to, and without, number {@code to}. */
 public record Slice(InputFile file, int from, int to) {
@@ -38,6 +39,16 @@ public record Slice(InputFile file, int from, int to) {
     private static int piecesBefore(InputFile file, long position) {
         long weight = pieceWeight(file);
         return (int) Math.max(0, Math.min(file.pieces(), (position - weight / 2 + weight - 1) / weight));
+    }
+
+    /** This slice in even parts, each of some least number of pieces unless it is the only one. */
+    public List<Slice> divided(int mostParts, int leastPieces) {
+        int pieces = to - from;
+        int count = Math.max(1, Math.min(mostParts, pieces / leastPieces));
+        return IntStream.range(0, count)
+                .mapToObj(index -> new Share(index, count))
+                .map(part -> new Slice(file, from + (int) part.start(pieces), from + (int) part.end(pieces)))
+                .toList();
     }
 
     public boolean isWhole() {

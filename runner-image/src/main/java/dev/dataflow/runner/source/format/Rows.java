@@ -178,7 +178,9 @@ public record Rows(
                     "SELECT file_index FROM (" + query.apply(run) + ") WHERE " + condition + " LIMIT 1",
                     row -> row.getInt(1));
             if (!indexes.isEmpty()) {
-                Slice slice = run.slices().get(indexes.get(0));
+                // Lines are counted only in a file that is read in one piece.
+                Slice slice =
+                        Slice.whole(run.slices().get(indexes.get(0)).file().inPieces(1));
                 String numbered = "SELECT *, row_number() OVER () AS number FROM ("
                         + query.apply(new Run(run.layout(), List.of(slice))) + ")";
                 return database

@@ -24,10 +24,10 @@ import org.jspecify.annotations.Nullable;
  * Hands DuckDB the fields of rows as text. Every row is checked whole, whichever fields are wanted.
  *
  * <p>Its columns are {@code file_index}, the position of a row's slice; {@code line_number}, which is right in a slice
- * that starts its file; {@code fault}; {@code raw}, the text of a row; and the {@link #column}s. Those of a row with a
- * fault are NULL.
+ * that starts its file, if that is one piece or faults are marked; {@code fault}; {@code raw}, the text of a row; and
+ * the {@link #column}s. Those of a row with a fault are NULL.
  */
-public final class Cells implements DuckDBTableFunction<List<Slice>, Cursor, Void> {
+public final class Cells implements DuckDBTableFunction<List<Slice>, Cursors, Void> {
     private static final int FIRST_VALUE = 4;
     private static final int BATCH_ROWS = 2048;
     private static final int USUAL_FIELD_BYTES = 8;
@@ -66,7 +66,7 @@ public final class Cells implements DuckDBTableFunction<List<Slice>, Cursor, Voi
 
     /** The first row that fails a query, as a failure that names its line. The slices must be whole. */
     public Optional<DataflowException> firstFailure() {
-        try (Cursor cursor = new Cursor(input, slices, grid)) {
+        try (Cursors cursor = new Cursors(input, slices, grid, 1, false)) {
             for (List<Entry> batch = cursor.next(BATCH_ROWS); !batch.isEmpty(); batch = cursor.next(BATCH_ROWS)) {
                 for (Entry entry : batch) {
                     String fault = fault(entry);
@@ -124,14 +124,16 @@ public final class Cells implements DuckDBTableFunction<List<Slice>, Cursor, Voi
     }
 
     @Override
-    public Cursor init(DuckDBTableFunctionInitInfo info) {
-        info.setMaxThreads(Runtime.getRuntime().availableProcessors());
-        return new Cursor(input, slices, grid);
+    public Cursors init(DuckDBTableFunctionInitInfo info) {
+        int threads = Runtime.getRuntime().availableProcessors();
+        info.setMaxThreads(threads);
+        // Where rows start is certain only in a sound file.
+        return new Cursors(input, slices, grid, threads, faults == Faults.FAIL);
     }
 
     @Override
     public long apply(DuckDBTableFunctionCallInfo call, DuckDBDataChunkWriter output) throws IOException {
-        List<Entry> batch = input.watched(() -> call.<Cursor>getInitData().next((int) output.capacity()));
+        List<Entry> batch = input.watched(() -> call.<Cursors>getInitData().next((int) output.capacity()));
         int count = batch.size();
         byte[] @Nullable [] found = new byte[count][];
         byte[] @Nullable [] texts = new byte[count][];

@@ -4,50 +4,56 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.runner.source.file.Input;
 import dev.dataflow.runner.source.file.Slice;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import org.duckdb.DuckDBTableFunctionState;
+import java.util.Queue;
 import org.jspecify.annotations.Nullable;
 
-/** Goes through the rows of data in some slices, for any number of threads. */
-final class Cursor implements DuckDBTableFunctionState {
+/** Goes through the rows of data in the ranges that it takes from a queue, for one thread at a time. */
+final class Cursor implements Closeable {
     private static final int BATCH_BYTES = 1 << 20;
 
     private final Input input;
-    private final List<Slice> slices;
+    private final Queue<Range> ranges;
     private final Grid grid;
-    private int index = -1;
+    private int index;
     private @Nullable RowReader reader;
     private long end;
 
-    /** The slice's next row, which is read early to tell whether the one before is the last. */
+    /** The range's next row, which is read early to tell whether the one before is the last. */
     private @Nullable Row ahead;
 
-    /** Whether a row of data follows the slice's last. */
+    /** Whether a row of data follows the range's last. */
     private boolean goesOn;
 
     /** A row of the slice with this position, and whether it is the last in its file. */
     record Entry(int slice, Row row, boolean isLast) {}
 
-    Cursor(Input input, List<Slice> slices, Grid grid) {
+    /** Some or all of the slice with this position. */
+    record Range(int slice, Slice part) {}
+
+    Cursor(Input input, Queue<Range> ranges, Grid grid) {
         this.input = input;
-        this.slices = slices;
+        this.ranges = ranges;
         this.grid = grid;
     }
 
     /** The next rows; none only at the end. */
-    synchronized List<Entry> next(int most) throws IOException {
+    List<Entry> next(int most) throws IOException {
         List<Entry> batch = new ArrayList<>();
         long bytes = 0;
         while (batch.size() < most && bytes < BATCH_BYTES) {
             Row row = ahead;
             if (row == null) {
                 close();
-                if (index + 1 == slices.size()) {
+                Range range = ranges.poll();
+                if (range == null) {
                     break;
                 }
-                open(slices.get(++index));
+                index = range.slice();
+                open(range.part());
             } else {
                 advance();
                 boolean isLast = ahead == null && !goesOn;
@@ -106,7 +112,7 @@ final class Cursor implements DuckDBTableFunctionState {
     }
 
     @Override
-    public synchronized void close() throws IOException {
+    public void close() throws IOException {
         if (reader != null) {
             reader.close();
             reader = null;

@@ -25,7 +25,7 @@ public final class RowReader implements Closeable {
     private final InputStream stream;
     private final byte[] delimiter;
     private final int quote;
-    private final boolean[] stops = new boolean[256];
+    private final int firstOfDelimiter;
     private byte[] bytes = {};
     private int[] bounds = new int[32];
     private int position;
@@ -36,7 +36,7 @@ public final class RowReader implements Closeable {
     private long line = 1;
     private int breaks;
 
-    /** The row's bytes ORed together, which is negative unless all are ASCII. */
+    /** Negative unless all of the row's bytes are ASCII. */
     private int allBits;
 
     /** Takes a stream that stands at an offset in its file. */
@@ -45,11 +45,7 @@ public final class RowReader implements Closeable {
         this.offsetOfBytes = offset;
         this.delimiter = syntax.delimiter().getBytes(UTF_8);
         this.quote = syntax.quote().isEmpty() ? NO_BYTE : syntax.quote().charAt(0);
-        stops['\n'] = true;
-        stops['\r'] = true;
-        if (delimiter.length > 0) {
-            stops[delimiter[0] & 0xff] = true;
-        }
+        this.firstOfDelimiter = delimiter.length == 0 ? NO_BYTE : delimiter[0];
     }
 
     /** Takes the text to start in the middle of a quoted field. */
@@ -164,23 +160,24 @@ public final class RowReader implements Closeable {
 
     private int fieldEnd(int from) {
         byte[] text = bytes;
-        boolean[] stopping = stops;
+        int first = firstOfDelimiter;
         int end = limit;
-        int bits = 0;
         int at = from;
         for (; at < end; at++) {
             byte letter = text[at];
-            bits |= letter;
-            if (stopping[letter & 0xff] && (delimiter.length == 1 || endsField(at))) {
-                break;
+            // One comparison finds both the line ends and the bytes beyond ASCII, which are negative.
+            if (letter == first || letter <= '\r') {
+                allBits |= letter;
+                if (letter == first ? delimiter.length == 1 || isDelimiter(at) : endsLine(at)) {
+                    break;
+                }
             }
         }
-        allBits |= bits;
         return at;
     }
 
-    private boolean endsField(int at) {
-        return bytes[at] == '\n' || (bytes[at] == '\r' ? delimiter.length > 0 || isCrLf(at) : isDelimiter(at));
+    private boolean endsLine(int at) {
+        return bytes[at] == '\n' || (bytes[at] == '\r' && (delimiter.length > 0 || isCrLf(at)));
     }
 
     private boolean isCrLf(int at) {

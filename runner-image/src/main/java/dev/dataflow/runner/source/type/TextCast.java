@@ -57,6 +57,9 @@ record TextCast(Field field) {
                         default -> "-?\\d+(?:\\.\\d{0," + (scale.find() ? scale.group(1) : "0") + "})?";
                     });
         }
+        if (leaf.type().equals("BOOLEAN")) {
+            return Optional.of("[A-Za-z01]+");
+        }
         return spelling.dateFormats().isEmpty() ? timePattern(leaf) : Optional.empty();
     }
 
