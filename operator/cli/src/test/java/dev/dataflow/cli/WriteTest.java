@@ -99,6 +99,27 @@ class WriteTest {
                 .containsExactly("9007199254741492500 [9007199254741492500] 00:00:00.000001 10:00:00+02");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"FLOAT", "DOUBLE"})
+    void csvSpellsNanAndTheInfinitiesAsSparkDoes(String type) {
+        cli.call(
+                        "run",
+                        "- generate: {rows: 6}\n- sort: id\n- map: >\n    id, ['nan', '-nan', 'inf', '-inf', '0.1'][id + 1]::"
+                                + type + " AS x\n- write: {path: out, format: csv}",
+                        "--parallelism",
+                        "1")
+                .lines();
+
+        assertThat(cli.duckDb("SELECT content FROM read_text('$DIR/out/*.csv')"))
+                .containsExactly("id,x\n0,NaN\n1,NaN\n2,Inf\n3,-Inf\n4,0.1\n5,\n");
+        assertThat(cli.duckDb("SELECT list(x ORDER BY id)::VARCHAR FROM '$DIR/out/*.csv'"))
+                .containsExactly("[nan, nan, inf, -inf, 0.1, NULL]");
+        for (String schema : List.of("", ", schema: x " + type)) {
+            assertThat(cli.rows("- read: {path: out" + schema + "}\n- sort: id\n- map: concat(x, '.')\n- take: 9"))
+                    .containsExactly("nan.", "nan.", "inf.", "-inf.", "0.1.", ".");
+        }
+    }
+
     @Test
     void aCsvHeaderThatHoldsAnotherDelimiterReadsBackAsOneName() {
         cli.call("run", ROWS + "- map: >\n    'x;y' AS \"a;b\"\n- write: {path: out, format: csv}")

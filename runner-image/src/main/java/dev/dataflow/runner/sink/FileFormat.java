@@ -25,7 +25,16 @@ public enum FileFormat {
             return stored.equals(column.type()) ? value : Sql.cast(value, stored);
         }
     },
-    CSV("csv", "FORMAT csv, HEADER"),
+    CSV("csv", "FORMAT csv, HEADER") {
+        @Override
+        String store(String value, Column column, SqlTree trees) {
+            // Spark takes DuckDB's nan, inf and -inf for NULL, while DuckDB reads any letter case.
+            return column.type().matches("FLOAT|DOUBLE")
+                    ? "CASE WHEN isnan(" + value + ") THEN 'NaN' WHEN isinf(" + value + ") THEN CASE WHEN " + value
+                            + " > 0 THEN 'Inf' ELSE '-Inf' END ELSE " + Sql.cast(value, "VARCHAR") + " END"
+                    : value;
+        }
+    },
     JSON("json", "FORMAT json"),
     TEXT("txt", "FORMAT csv, HEADER false, QUOTE '', ESCAPE ''") {
         @Override
