@@ -298,6 +298,13 @@ spec:
                           maxLength: 40
                           minLength: 1
                           type: "string"
+                        escape:
+                          description: "CSV: the character before a quote, or before\
+                            \ itself, inside a quoted field, such as the backslash\
+                            \ that Spark writes. Unset: a quote is doubled."
+                          maxLength: 1
+                          minLength: 1
+                          type: "string"
                         format:
                           description: "The files' format. Unset: from their extension."
                           enum:
@@ -325,8 +332,8 @@ spec:
                           minLength: 1
                           type: "string"
                         quote:
-                          description: "CSV: the character around a field, doubled\
-                            \ inside it; empty for none. Unset: \"."
+                          description: "CSV: the character around a field; empty for\
+                            \ none. Unset: \"."
                           maxLength: 1
                           type: "string"
                         schema:

@@ -34,7 +34,8 @@ record AwkwardColumn(String name, String type, String formats, String duckDb, St
                     " padded ",
                     "NULL",
                     "é😀",
-                    "\\\""),
+                    "\\\"",
+                    "a,\\"),
             scalar(
                     "part", "STRING", "VARCHAR", "a/b", "k=v", "50%", "%41", "a b", "a+b", "é", "NULL", "x:\"y\"",
                     "[*]#?"),
@@ -58,6 +59,7 @@ record AwkwardColumn(String name, String type, String formats, String duckDb, St
                     "1e-7",
                     "0.1",
                     "1.7976931348623157e308"),
+            scalar("single", "FLOAT", "FLOAT", "NaN", "Infinity", "-Infinity", "0.1"),
             scalar("day", "DATE", "DATE", "2024-02-29", "1969-12-31"),
             scalar(
                     "instant",

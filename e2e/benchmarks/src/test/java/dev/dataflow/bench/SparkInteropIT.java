@@ -35,7 +35,7 @@ class SparkInteropIT {
 
     /** Without a nullValue, Spark takes a quoted empty text for NULL too. */
     private static final Map<String, String> OUR_CSV_VALUES =
-            Map.of("nanValue", "nan", "positiveInf", "inf", "negativeInf", "-inf", "nullValue", "\\N");
+            Map.of("nullValue", "\\N");
 
     private static final String MICROSECONDS =
             "map('timestampFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS', 'timestampNTZFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS')";
@@ -129,23 +129,26 @@ class SparkInteropIT {
         assertThat(texts(copied("{path: in}"), columns)).isEqualTo(texts(rows(columns), columns));
     }
 
-    @ParameterizedTest
-    @CsvSource({"text", "part"})
-    void sparksBackslashEscapesAreRefusedAndNotMisread(String column) {
-        rows(AwkwardColumn.heldBy("csv"))
-                .select("id", column)
+    @Test
+    void sparksBackslashEscapesAreReadWithTheOptionThatTheRefusalNames() throws Exception {
+        List<AwkwardColumn> columns = AwkwardColumn.heldBy("csv");
+        rows(columns)
                 .write()
                 .option("header", "true")
+                .option("ignoreLeadingWhiteSpace", "false")
+                .option("ignoreTrailingWhiteSpace", "false")
                 .csv(data.resolve("in").toString());
 
-        assertThatThrownBy(() -> copied("{path: in}")).hasMessageContaining("step read-1: ");
+        assertThatThrownBy(() -> copied("{path: in}")).hasMessageContaining("set escape");
+        assertThat(texts(copied("{path: in, escape: '\\'}"), columns)).isEqualTo(texts(rows(columns), columns));
     }
 
-    @Test
-    void sparkInfersDoublesFromBareNanInJson() throws Exception {
-        dataflow("sql: SELECT unnest(['nan', 'inf', '-inf']::DOUBLE[]) AS x", "write: {path: out, format: json}");
+    @ParameterizedTest
+    @CsvSource({"json", "csv"})
+    void sparkInfersDoublesFromNanAndTheInfinities(String format) throws Exception {
+        dataflow("sql: SELECT unnest(['nan', 'inf', '-inf']::DOUBLE[]) AS x", "write: {path: out, format: " + format + "}");
 
-        assertThat(SPARK.read().json(data.resolve("out").toString()).collectAsList())
+        assertThat(SPARK.read().format(format).option("header", "true").option("inferSchema", "true").load(data.resolve("out").toString()).collectAsList())
                 .extracting(row -> row.get(0))
                 .containsExactlyInAnyOrder(Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY);
     }

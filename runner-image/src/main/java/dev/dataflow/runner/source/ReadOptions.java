@@ -83,6 +83,7 @@ final class ReadOptions {
             options.put("header", read.header());
             options.put("delimiter", read.delimiter());
             options.put("quote", read.quote());
+            options.put("escape", read.escape());
             options.put("nullValue", read.nullValue());
             options.put("dateFormat", read.dateFormat());
             options.put("decimalSeparator", read.decimalSeparator());
@@ -111,6 +112,11 @@ final class ReadOptions {
                 delimiter.matches("[^\r\n\0]+") && delimiter.getBytes(UTF_8).length <= 4,
                 "delimiter must have 1 to 4 bytes, and no line break");
         require(quote.isEmpty() || !delimiter.contains(quote), "delimiter must not hold the quote");
+        String escape = read.escape();
+        if (escape != null) {
+            require(!quote.isEmpty(), "escape applies only inside quotes; remove it, or set quote");
+            require(escape.matches("\\p{Graph}"), "escape must be one ASCII character");
+        }
         String nullValue = requireNonNullElse(read.nullValue(), "");
         require(
                 !nullValue.contains(delimiter) && (quote.isEmpty() || !nullValue.contains(quote)),

@@ -75,6 +75,13 @@ class BadRowsTest {
     }
 
     @Test
+    void anEscapedQuoteDoesNotPassForTheEndOfABrokenRow() {
+        assertThat(volume.with("f.csv", "a,b\n1,x\n2,\"x\"y\\\"\n3,z\"\n")
+                        .refusal("f.csv", "badRows", ASIDE, "escape", "\\"))
+                .contains("f.csv, line 3", "end is uncertain");
+    }
+
+    @Test
     void aBrokenFirstRowDoesNotSetTheWidth() {
         assertThat(volume.with("f.csv", "1\n2,x\n3,y\n").read("f.csv", "badRows", ASIDE, "header", false))
                 .containsExactly("column0 BIGINT, column1 VARCHAR", "2|'x'", "3|'y'");

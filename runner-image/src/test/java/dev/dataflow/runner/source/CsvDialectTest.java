@@ -114,6 +114,24 @@ class CsvDialectTest {
     }
 
     @Test
+    void aBackslashEscapesOnlyWhenNamedAndOnlyInsideQuotes() {
+        String text = """
+                a,b
+                "say \\"hi\\"",c:\\\\d\\
+                "x,\\\\","\\n\\\\\\""
+                "",
+                """;
+        assertThat(read(text, "escape", "\\"))
+                .containsExactly("a VARCHAR, b VARCHAR", "'say \"hi\"'|'c:\\\\d\\'", "'x,\\'|'\\n\\\"'", "''|NULL");
+        assertThat(refusal(text)).contains("line 2", "set escape");
+        assertThat(refusal("a\n\"5\\\"\"\n")).contains("line 2", "set escape");
+        assertThat(refusal("a\n\"x\"\"y\"\n", "escape", "\\")).contains("line 2", "text follows");
+        assertThat(read("a\n\"x\"\"y\"\n", "escape", "\"")).endsWith("'x\"y'");
+        assertThat(refusal(text, "escape", "\\", "quote", "")).contains("InvalidJob", "escape");
+        assertThat(refusal(text, "escape", "é")).contains("InvalidJob", "escape");
+    }
+
+    @Test
     void aBrokenRowIsNamedByItsLine() {
         assertThat(refusal("a,b\n1,2\n3,4,5\n6,7,8\n9,10,11\n")).contains("BadData", "f.csv, line 3", "3 fields");
         assertThat(refusal("a,b\r\n\"x\r\ny\",2\r\n\r\n3\r\n")).contains("line 5", "1 field,");

@@ -23,20 +23,21 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Files are cut into far more ranges than their size asks for, so that every kind of byte meets a boundary. */
 class CsvRangesTest {
     private static final List<String> PARTS =
-            List.of("x", "7", "y z", " ", ",", ";", "\"", "\n", "\r\n", "\r", "é", "\n1,2\n");
+            List.of("x", "7", "y z", " ", ",", ";", "\"", "\n", "\r\n", "\r", "é", "\\", "\n1,2\n");
 
     @RegisterExtension
     final Inputs volume = new Inputs();
 
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("seeds", 30));
+        return IntStream.range(0, Integer.getInteger("seeds", 50));
     }
 
     /** A file of two columns, and its rows. */
-    private record Table(String text, String delimiter, List<String> rows) {}
+    private record Table(String text, String delimiter, String escape, List<String> rows) {}
 
     private static Table table(Random random, boolean withStrayQuotes) {
         String delimiter = List.of(",", ";", "||", "§").get(random.nextInt(4));
+        String escape = random.nextBoolean() ? "\"" : "\\";
         List<String> parts = PARTS.stream()
                 .filter(part -> random.nextInt(3) > 0 || part.equals("x"))
                 .toList();
@@ -55,16 +56,32 @@ class CsvRangesTest {
                     .append(values.stream()
                             .map(value -> value.matches(bare) && random.nextBoolean()
                                     ? value
-                                    : '"' + value.replace("\"", "\"\"") + '"')
+                                    : '"' + escaped(value, escape) + '"')
                             .collect(joining(delimiter)));
             rows.add("'" + String.join("'|'", values) + "'");
         }
-        return new Table(text.append(end.get().repeat(random.nextInt(3))).toString(), delimiter, rows);
+        return new Table(text.append(end.get().repeat(random.nextInt(3))).toString(), delimiter, escape, rows);
     }
 
-    private FileSource pin(String text, String delimiter, boolean totalsRow) {
+    private static String escaped(String value, String escape) {
+        return value.chars()
+                .mapToObj(Character::toString)
+                .map(letter -> letter.equals("\"") || letter.equals(escape) ? escape + letter : letter)
+                .collect(joining());
+    }
+
+    private FileSource pin(String text, Table table, boolean totalsRow) {
         return (FileSource) volume.with("f.csv", text)
-                .pin("f.csv", "delimiter", delimiter, "schema", "a TEXT, b TEXT", "totalsRow", totalsRow);
+                .pin(
+                        "f.csv",
+                        "delimiter",
+                        table.delimiter(),
+                        "escape",
+                        table.escape(),
+                        "schema",
+                        "a TEXT, b TEXT",
+                        "totalsRow",
+                        totalsRow);
     }
 
     private static FileSource inPieces(FileSource source, int count) {
@@ -111,7 +128,7 @@ class CsvRangesTest {
         Random random = new Random(seed);
         Table table = table(random, true);
         boolean totalsRow = seed % 3 == 0;
-        FileSource source = pin(table.text(), table.delimiter(), totalsRow);
+        FileSource source = pin(table.text(), table, totalsRow);
         for (int count : List.of(1, 2 + random.nextInt(5), 7 + random.nextInt(30))) {
             assertThat(inRanges(source, count))
                     .as("%d ranges of %s", count, Json.write(table.text()))
@@ -123,13 +140,14 @@ class CsvRangesTest {
     @MethodSource("seeds")
     void rowsAreThoseThatDuckDbReads(int seed) {
         Table table = table(new Random(seed), false);
-        List<String> rows = inRanges(pin(table.text(), table.delimiter(), false), 3);
+        List<String> rows = inRanges(pin(table.text(), table, false), 3);
         assertThat(rows)
                 .isEqualTo(volume.database()
                         .strings("SELECT '''' || a || '''|''' || b || '''' FROM read_csv("
                                 + Sql.text(volume.path("f.csv").toString()) + ", delim = " + Sql.text(table.delimiter())
                                 + ", auto_detect = false, header = true, columns = {a: 'TEXT', b: 'TEXT'},"
-                                + " allow_quoted_nulls = false, quote = '\"', escape = '\"')"));
+                                + " allow_quoted_nulls = false, quote = '\"', escape = " + Sql.text(table.escape())
+                                + ")"));
     }
 
     @ParameterizedTest
@@ -139,7 +157,7 @@ class CsvRangesTest {
         Table table = table(random, true);
         int at = table.text().length()
                 - random.nextInt(table.text().length() - table.text().indexOf('\n'));
-        FileSource source = pin(new StringBuilder(table.text()).insert(at, '"').toString(), table.delimiter(), false);
+        FileSource source = pin(new StringBuilder(table.text()).insert(at, '"').toString(), table, false);
         IntFunction<String> outcome = count -> {
             try {
                 return inRanges(source, count).toString();

@@ -42,9 +42,15 @@ public record Read(
         String delimiter,
 
         @Size(max = 1)
-        @JsonPropertyDescription("CSV: the character around a field, doubled inside it; empty for none. Unset: \".")
+        @JsonPropertyDescription("CSV: the character around a field; empty for none. Unset: \".")
         @Nullable
         String quote,
+
+        @Size(min = 1, max = 1)
+        @JsonPropertyDescription("CSV: the character before a quote, or before itself, inside a quoted field, such as"
+                + " the backslash that Spark writes. Unset: a quote is doubled.")
+        @Nullable
+        String escape,
 
         @Size(min = 1, max = 40)
         @JsonPropertyDescription(
@@ -114,6 +120,7 @@ public record Read(
 
     /** A read with every option unset. */
     public static Read of(String path) {
-        return new Read(path, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null);
+        return new Read(
+                path, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null);
     }
 }

@@ -90,7 +90,7 @@ final class CsvHead {
         List<Attempt> attempts = new ArrayList<>();
         for (String delimiter : delimiters) {
             if (attempts.isEmpty() || head.contains(delimiter)) {
-                attempt(new Syntax(delimiter, options.quote()), hasHint ? 1 : 0).ifPresent(attempts::add);
+                attempt(options.syntax(delimiter), hasHint ? 1 : 0).ifPresent(attempts::add);
             }
         }
         if (attempts.isEmpty()) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.dataflow.model.spec.Read;
 import dev.dataflow.runner.source.file.InputFile;
+import dev.dataflow.runner.source.row.Syntax;
 import dev.dataflow.runner.source.type.Candidate;
 import dev.dataflow.runner.source.type.Candidates;
 import dev.dataflow.runner.source.type.Spelling;
@@ -24,6 +25,10 @@ record CsvOptions(Read read) {
 
     String quote() {
         return requireNonNullElse(read.quote(), "\"");
+    }
+
+    Syntax syntax(String delimiter) {
+        return new Syntax(delimiter, quote(), requireNonNullElse(read.escape(), quote()));
     }
 
     String nullValue() {

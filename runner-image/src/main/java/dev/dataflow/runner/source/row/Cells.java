@@ -31,6 +31,8 @@ public final class Cells implements DuckDBTableFunction<List<Slice>, Cursors, Vo
     private static final int FIRST_VALUE = 4;
     private static final int BATCH_ROWS = 2048;
     private static final int USUAL_FIELD_BYTES = 8;
+    private static final String QUOTE_OPTIONS =
+            ", set quote (empty for none), or set escape to how a quote within a field is marked: '\\' as in Spark, or unset if it is doubled";
 
     private final Input input;
     private final List<Slice> slices;
@@ -97,9 +99,8 @@ public final class Cells implements DuckDBTableFunction<List<Slice>, Cursors, Vo
             case TOO_LONG ->
                 "the row does not end within " + (Blocks.MAX_LINE_BYTES >> 20)
                         + " MiB; it is too long, or a quote is never closed";
-            case OPEN_QUOTE -> "a quote opens and is never closed; correct the row, or set quote (empty for none)";
-            case TEXT_AFTER_QUOTE ->
-                "text follows a closing quote; double each quote within a field, or set quote (empty for none)";
+            case OPEN_QUOTE -> "a quote opens and is never closed; correct the row" + QUOTE_OPTIONS;
+            case TEXT_AFTER_QUOTE -> "text follows a closing quote; correct the row" + QUOTE_OPTIONS;
             case NONE -> row.isUtf8() ? null : folder.undecodable();
         };
     }

@@ -15,7 +15,7 @@ public final class Row {
 
     private final byte[] bytes;
     private final int[] bounds;
-    private final int quote;
+    private final Quoting quoting;
     private final long line;
     private final int breaks;
     private final Flaw flaw;
@@ -30,11 +30,11 @@ public final class Row {
     }
 
     /** Takes the start and the end of each field in turn. */
-    Row(byte[] bytes, int[] bounds, int quote, long line, int breaks, Flaw flaw, boolean ascii) {
+    Row(byte[] bytes, int[] bounds, Quoting quoting, long line, int breaks, Flaw flaw, boolean ascii) {
         this.ascii = ascii;
         this.bytes = bytes;
         this.bounds = bounds;
-        this.quote = quote;
+        this.quoting = quoting;
         this.line = line;
         this.breaks = breaks;
         this.flaw = flaw;
@@ -94,7 +94,7 @@ public final class Row {
 
     public boolean isQuoted(int field) {
         int first = bounds[2 * field] + (startsWithSpace(field) ? 1 : 0);
-        return first < bounds[2 * field + 1] && bytes[first] == quote;
+        return first < bounds[2 * field + 1] && bytes[first] == quoting.quote();
     }
 
     /** A field's value: what stands between its quotes, or all of it but perhaps a first space. */
@@ -104,6 +104,8 @@ public final class Row {
         if (from < to && bytes[from] == ' ' && (withoutSpace || isQuoted(field))) {
             from++;
         }
+        int quote = quoting.quote();
+        int escape = quoting.escape();
         byte[] value = new byte[to - from];
         if (from == to || bytes[from] != quote) {
             System.arraycopy(bytes, from, value, 0, to - from);
@@ -111,7 +113,9 @@ public final class Row {
         }
         int length = 0;
         for (int at = from + 1; at < to; at++) {
-            if (bytes[at] == quote && (++at == to || bytes[at] != quote)) {
+            if (bytes[at] == escape && quoting.escapes(bytes, at, to)) {
+                at++;
+            } else if (bytes[at] == quote) {
                 break;
             }
             value[length++] = bytes[at];
@@ -140,9 +144,12 @@ public final class Row {
         int count = 0;
         int last = 0;
         for (int at = bounds[0]; at < end(); at++) {
-            if (bytes[at] == quote) {
+            if (bytes[at] == quoting.quote()) {
                 count++;
                 last = at;
+            } else if (bytes[at] == quoting.escape()) {
+                // Whether it escapes depends on the quotes that are in doubt.
+                return false;
             }
         }
         int after = last + 1;

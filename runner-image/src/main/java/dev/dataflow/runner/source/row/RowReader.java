@@ -19,12 +19,11 @@ public final class RowReader implements Closeable {
     /** More than a delimiter or a line end has. */
     private static final int LOOKAHEAD = 8;
 
-    private static final int NO_BYTE = 256;
     private static final byte[] BYTE_ORDER_MARK = "\uFEFF".getBytes(UTF_8);
 
     private final InputStream stream;
     private final byte[] delimiter;
-    private final int quote;
+    private final Quoting quoting;
     private final int firstOfDelimiter;
     private byte[] bytes = {};
     private int[] bounds = new int[32];
@@ -44,8 +43,8 @@ public final class RowReader implements Closeable {
         this.stream = stream;
         this.offsetOfBytes = offset;
         this.delimiter = syntax.delimiter().getBytes(UTF_8);
-        this.quote = syntax.quote().isEmpty() ? NO_BYTE : syntax.quote().charAt(0);
-        this.firstOfDelimiter = delimiter.length == 0 ? NO_BYTE : delimiter[0];
+        this.quoting = Quoting.of(syntax);
+        this.firstOfDelimiter = delimiter.length == 0 ? Quoting.NO_BYTE : delimiter[0];
     }
 
     /** Takes the text to start in the middle of a quoted field. */
@@ -73,7 +72,7 @@ public final class RowReader implements Closeable {
                     : row.length() > Blocks.MAX_LINE_BYTES) {
                 position = limit;
                 ended = true;
-                return new Row(bytes, new int[2], quote, row == null ? line : row.line(), 0, Flaw.TOO_LONG, true);
+                return new Row(bytes, new int[2], quoting, row == null ? line : row.line(), 0, Flaw.TOO_LONG, true);
             }
             if (row != null) {
                 return row;
@@ -129,7 +128,7 @@ public final class RowReader implements Closeable {
             breaks -= isCrLf(--end) ? 0 : 1;
             bounds[count - 1] = end;
         }
-        Row row = new Row(bytes, Arrays.copyOf(bounds, count), quote, line, breaks, flaw, allBits >= 0);
+        Row row = new Row(bytes, Arrays.copyOf(bounds, count), quoting, line, breaks, flaw, allBits >= 0);
         line += breaks + 1;
         inQuotes = false;
         return row;
@@ -138,19 +137,21 @@ public final class RowReader implements Closeable {
     /** Negative if the field that starts here has no quotes. */
     private int afterOpeningQuote(int start) {
         int at = start < limit && bytes[start] == ' ' && !isDelimiter(start) ? start + 1 : start;
-        return at < limit && bytes[at] == quote ? at + 1 : -1;
+        return at < limit && bytes[at] == quoting.quote() ? at + 1 : -1;
     }
 
     /** Negative if no quote closes. */
     private int afterClosingQuote(int content) {
         byte[] text = bytes;
+        int quote = quoting.quote();
+        int escape = quoting.escape();
         for (int at = content; at < limit; at++) {
             byte letter = text[at];
             allBits |= letter;
-            if (letter == quote) {
-                if (++at == limit || text[at] != quote) {
-                    return at;
-                }
+            if (letter == escape && quoting.escapes(text, at, limit)) {
+                at++;
+            } else if (letter == quote) {
+                return at + 1;
             } else if (letter == '\n' || (letter == '\r' && !isCrLf(at))) {
                 breaks++;
             }

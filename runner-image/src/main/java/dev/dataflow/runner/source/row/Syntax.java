@@ -5,10 +5,11 @@ package dev.dataflow.runner.source.row;
  *
  * @param delimiter empty if a row is one field
  * @param quote one ASCII character, or empty. It opens only at the start of a field, or after one space there.
+ * @param escape one ASCII character that stands before a quote inside quotes; the quote itself where that is doubled
  */
-public record Syntax(String delimiter, String quote) {
-    public static final Syntax LINES = new Syntax("", "");
+public record Syntax(String delimiter, String quote, String escape) {
+    public static final Syntax LINES = new Syntax("", "", "");
 
     /** Lines that may also end with a lone CR. */
-    public static final Syntax ANY_LINES = new Syntax("\n", "");
+    public static final Syntax ANY_LINES = new Syntax("\n", "", "");
 }
