@@ -549,8 +549,333 @@ spec:
                   affinity:
                     description: "The pods' affinity, exactly as in a Pod. Unset:\
                       \ the chart's."
+                    properties:
+                      nodeAffinity:
+                        properties:
+                          preferredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                preference:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: "string"
+                                          operator:
+                                            type: "string"
+                                          values:
+                                            items:
+                                              type: "string"
+                                            type: "array"
+                                        type: "object"
+                                      type: "array"
+                                    matchFields:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: "string"
+                                          operator:
+                                            type: "string"
+                                          values:
+                                            items:
+                                              type: "string"
+                                            type: "array"
+                                        type: "object"
+                                      type: "array"
+                                  type: "object"
+                                weight:
+                                  type: "integer"
+                              type: "object"
+                            type: "array"
+                          requiredDuringSchedulingIgnoredDuringExecution:
+                            properties:
+                              nodeSelectorTerms:
+                                items:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: "string"
+                                          operator:
+                                            type: "string"
+                                          values:
+                                            items:
+                                              type: "string"
+                                            type: "array"
+                                        type: "object"
+                                      type: "array"
+                                    matchFields:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: "string"
+                                          operator:
+                                            type: "string"
+                                          values:
+                                            items:
+                                              type: "string"
+                                            type: "array"
+                                        type: "object"
+                                      type: "array"
+                                  type: "object"
+                                type: "array"
+                            type: "object"
+                        type: "object"
+                      podAffinity:
+                        properties:
+                          preferredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                podAffinityTerm:
+                                  properties:
+                                    labelSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: "string"
+                                              operator:
+                                                type: "string"
+                                              values:
+                                                items:
+                                                  type: "string"
+                                                type: "array"
+                                            type: "object"
+                                          type: "array"
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: "string"
+                                          type: "object"
+                                      type: "object"
+                                    matchLabelKeys:
+                                      items:
+                                        type: "string"
+                                      type: "array"
+                                    mismatchLabelKeys:
+                                      items:
+                                        type: "string"
+                                      type: "array"
+                                    namespaceSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: "string"
+                                              operator:
+                                                type: "string"
+                                              values:
+                                                items:
+                                                  type: "string"
+                                                type: "array"
+                                            type: "object"
+                                          type: "array"
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: "string"
+                                          type: "object"
+                                      type: "object"
+                                    namespaces:
+                                      items:
+                                        type: "string"
+                                      type: "array"
+                                    topologyKey:
+                                      type: "string"
+                                  type: "object"
+                                weight:
+                                  type: "integer"
+                              type: "object"
+                            type: "array"
+                          requiredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                labelSelector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: "string"
+                                          operator:
+                                            type: "string"
+                                          values:
+                                            items:
+                                              type: "string"
+                                            type: "array"
+                                        type: "object"
+                                      type: "array"
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: "string"
+                                      type: "object"
+                                  type: "object"
+                                matchLabelKeys:
+                                  items:
+                                    type: "string"
+                                  type: "array"
+                                mismatchLabelKeys:
+                                  items:
+                                    type: "string"
+                                  type: "array"
+                                namespaceSelector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: "string"
+                                          operator:
+                                            type: "string"
+                                          values:
+                                            items:
+                                              type: "string"
+                                            type: "array"
+                                        type: "object"
+                                      type: "array"
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: "string"
+                                      type: "object"
+                                  type: "object"
+                                namespaces:
+                                  items:
+                                    type: "string"
+                                  type: "array"
+                                topologyKey:
+                                  type: "string"
+                              type: "object"
+                            type: "array"
+                        type: "object"
+                      podAntiAffinity:
+                        properties:
+                          preferredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                podAffinityTerm:
+                                  properties:
+                                    labelSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: "string"
+                                              operator:
+                                                type: "string"
+                                              values:
+                                                items:
+                                                  type: "string"
+                                                type: "array"
+                                            type: "object"
+                                          type: "array"
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: "string"
+                                          type: "object"
+                                      type: "object"
+                                    matchLabelKeys:
+                                      items:
+                                        type: "string"
+                                      type: "array"
+                                    mismatchLabelKeys:
+                                      items:
+                                        type: "string"
+                                      type: "array"
+                                    namespaceSelector:
+                                      properties:
+                                        matchExpressions:
+                                          items:
+                                            properties:
+                                              key:
+                                                type: "string"
+                                              operator:
+                                                type: "string"
+                                              values:
+                                                items:
+                                                  type: "string"
+                                                type: "array"
+                                            type: "object"
+                                          type: "array"
+                                        matchLabels:
+                                          additionalProperties:
+                                            type: "string"
+                                          type: "object"
+                                      type: "object"
+                                    namespaces:
+                                      items:
+                                        type: "string"
+                                      type: "array"
+                                    topologyKey:
+                                      type: "string"
+                                  type: "object"
+                                weight:
+                                  type: "integer"
+                              type: "object"
+                            type: "array"
+                          requiredDuringSchedulingIgnoredDuringExecution:
+                            items:
+                              properties:
+                                labelSelector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: "string"
+                                          operator:
+                                            type: "string"
+                                          values:
+                                            items:
+                                              type: "string"
+                                            type: "array"
+                                        type: "object"
+                                      type: "array"
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: "string"
+                                      type: "object"
+                                  type: "object"
+                                matchLabelKeys:
+                                  items:
+                                    type: "string"
+                                  type: "array"
+                                mismatchLabelKeys:
+                                  items:
+                                    type: "string"
+                                  type: "array"
+                                namespaceSelector:
+                                  properties:
+                                    matchExpressions:
+                                      items:
+                                        properties:
+                                          key:
+                                            type: "string"
+                                          operator:
+                                            type: "string"
+                                          values:
+                                            items:
+                                              type: "string"
+                                            type: "array"
+                                        type: "object"
+                                      type: "array"
+                                    matchLabels:
+                                      additionalProperties:
+                                        type: "string"
+                                      type: "object"
+                                  type: "object"
+                                namespaces:
+                                  items:
+                                    type: "string"
+                                  type: "array"
+                                topologyKey:
+                                  type: "string"
+                              type: "object"
+                            type: "array"
+                        type: "object"
                     type: "object"
-                    x-kubernetes-preserve-unknown-fields: true
                   annotations:
                     additionalProperties:
                       type: "string"

@@ -13,8 +13,6 @@ import dev.dataflow.model.report.Result;
 import dev.dataflow.model.status.JobStatus;
 import dev.dataflow.model.status.StageStatus;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -27,6 +25,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Jobs from kubectl apply to their results. */
 class JobsE2E extends ClusterTest {
@@ -37,19 +36,10 @@ class JobsE2E extends ClusterTest {
 
     /** The stage and task of every pod that {@code explain} promises. */
     private List<String> plannedTasks(String example) {
-        StringWriter out = new StringWriter();
-        String file = Cluster.ROOT.resolve("examples").resolve(example).toString();
-        dev.dataflow.cli.Main.execute(
-                new PrintWriter(out),
-                new PrintWriter(System.err),
-                "explain",
-                file,
-                "--data",
-                folder.toString(),
-                "-o",
-                "json");
+        String plan = CommandLine.dataflow(
+                "explain", Cluster.ROOT.resolve("examples").resolve(example), "--data", folder, "-o", "json");
         List<String> tasks = new ArrayList<>(List.of("plan/0", "finish/0"));
-        for (JsonNode stage : Json.read(out.toString(), JsonNode.class).path("stages")) {
+        for (JsonNode stage : Json.read(plan, JsonNode.class).path("stages")) {
             IntStream.range(0, stage.path("tasks").asInt()).forEach(task -> tasks.add(stage.path("id") + "/" + task));
         }
         return tasks;
@@ -125,6 +115,16 @@ class JobsE2E extends ClusterTest {
                 .containsExactly(List.of("0", "4999986"), List.of("1", "4999984"));
     }
 
+    @ParameterizedTest(name = "Q{0}")
+    @ValueSource(ints = {3, 13, 22})
+    void aTpchQueryGivesThePublishedAnswer(int query) throws IOException {
+        Tpch tpch = Tpch.generate(folder);
+        apply(tpch.job(query, 3));
+
+        awaitSuccess("q" + query);
+        tpch.assertAnswer(query);
+    }
+
     @Test
     void theFirstExampleNeedsNoData() throws IOException {
         apply(example("squares.yaml"));
@@ -190,6 +190,7 @@ class JobsE2E extends ClusterTest {
             take: 101                                 | spec.pipeline[1].take
             map: [id]                                 | spec.pipeline[1].map
             write: {path: out, mode: replace}         | Unsupported value: "replace"
+            take: 1~runner: {affinity: {nodeAffinity: {deep: {}}}} | unknown field "spec.runner.affinity.nodeAffinity.deep"
             take: 1~runner: {volumes: [{name: h, hostPath: {path: /}}]} | unknown field "spec.runner.volumes[0].hostPath"
             """)
     void applyRefusesWhatTheSchemaCanTell(String step, String message) {

@@ -3,8 +3,6 @@ package dev.dataflow.e2e;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,9 +29,7 @@ final class Tally {
         try {
             Path folder = Cluster.newFolder();
             Path file = Files.writeString(folder.resolve("job.yaml"), Cluster.job("alone", steps("out", 0)));
-            PrintWriter quiet = new PrintWriter(new StringWriter());
-            assertThat(dev.dataflow.cli.Main.execute(quiet, quiet, "run", file.toString()))
-                    .isZero();
+            CommandLine.dataflow("run", file);
             List<String> rows = Cluster.csvRows(folder.resolve("out"));
             assertThat(rows).hasSize(100).contains("0,200,1990000");
             return rows;

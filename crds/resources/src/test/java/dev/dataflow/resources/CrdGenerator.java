@@ -1,21 +1,28 @@
 package dev.dataflow.resources;
 
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import dev.dataflow.model.spec.Quantity;
 import io.fabric8.crdv2.generator.CRDGenerator;
+import io.fabric8.kubernetes.api.model.Affinity;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceColumnDefinition;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceColumnDefinitionBuilder;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.CustomResourceDefinition;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaProps;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaPropsBuilder;
+import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaPropsOrArray;
 import io.fabric8.kubernetes.api.model.apiextensions.v1.JSONSchemaPropsOrBool;
 import io.fabric8.kubernetes.client.utils.KubernetesSerialization;
 import java.io.IOException;
+import java.lang.reflect.ParameterizedType;
+import java.lang.reflect.Type;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** Generates the CRD from the Java types, and adds what fabric8's annotations cannot say. */
 final class CrdGenerator {
@@ -71,8 +78,35 @@ final class CrdGenerator {
             asQuantity(field);
         } else if (path.endsWith(".affinity")) {
             field.setAdditionalProperties((JSONSchemaPropsOrBool) null);
-            field.setXKubernetesPreserveUnknownFields(true);
+            field.setProperties(schemaOf(Affinity.class).getProperties());
         }
+    }
+
+    /**
+     * The schema of a part of a pod. With free-form JSON, one job nested too deeply for the operator to read would
+     * stop its watch of all.
+     */
+    private static JSONSchemaProps schemaOf(Type type) {
+        JSONSchemaPropsBuilder schema = new JSONSchemaPropsBuilder();
+        if (type instanceof ParameterizedType generic) {
+            Type[] arguments = generic.getActualTypeArguments();
+            JSONSchemaProps element = schemaOf(arguments[arguments.length - 1]);
+            return generic.getRawType() == List.class
+                    ? schema.withType("array")
+                            .withItems(new JSONSchemaPropsOrArray(null, element))
+                            .build()
+                    : schema.withType("object")
+                            .withAdditionalProperties(new JSONSchemaPropsOrBool(null, element))
+                            .build();
+        }
+        if (type == String.class || type == Integer.class) {
+            return schema.withType(type == String.class ? "string" : "integer").build();
+        }
+        Stream.of(((Class<?>) type).getDeclaredFields())
+                .filter(member -> member.isAnnotationPresent(JsonProperty.class))
+                .sorted(Comparator.comparing(member -> member.getName()))
+                .forEach(member -> schema.addToProperties(member.getName(), schemaOf(member.getGenericType())));
+        return schema.withType("object").build();
     }
 
     private static JSONSchemaProps asQuantity(JSONSchemaProps field) {

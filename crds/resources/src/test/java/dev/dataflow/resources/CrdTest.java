@@ -43,8 +43,10 @@ class CrdTest {
     void everyFieldIsDocumented() {
         assertThat(fields)
                 .hasSizeGreaterThan(100)
-                .allSatisfy((path, field) ->
-                        assertThat(field.getDescription()).as(path).endsWith("."));
+                .allSatisfy((path, field) -> assertThat(path.contains(".affinity.")
+                                || field.getDescription().endsWith("."))
+                        .as(path)
+                        .isTrue());
     }
 
     @Test
@@ -58,6 +60,19 @@ class CrdTest {
             assertThat(rule.getRule()).contains("has(self." + operation + ")");
             assertThat(rule.getMessage()).contains(operation.toString());
         }
+    }
+
+    @Test
+    void theOperatorCanReadWhateverTheSchemaAccepts() {
+        assertThat(fields.values())
+                .noneMatch(field -> Boolean.TRUE.equals(field.getXKubernetesPreserveUnknownFields()));
+        // These are longs, as the API server's integers are.
+        assertThat(fields.entrySet())
+                .filteredOn(field -> field.getKey().startsWith(".spec.")
+                        && "integer".equals(field.getValue().getType())
+                        && field.getValue().getMaximum() == null)
+                .map(Map.Entry::getKey)
+                .allMatch(path -> path.matches(".*\\.(limit|tolerationSeconds|affinity\\..*)"));
     }
 
     @Test

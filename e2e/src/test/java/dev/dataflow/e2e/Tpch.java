@@ -1,4 +1,4 @@
-package dev.dataflow.cli;
+package dev.dataflow.e2e;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
@@ -13,40 +13,34 @@ import io.trino.tpch.TpchTable;
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
 
-/** The 22 TPC-H queries, each as one sql step, against the answers that come with the generator. */
-class TpchTest {
+/** TPC-H at scale factor 0.01: its tables, its queries as jobs, and the answers that come with the generator. */
+record Tpch(Path folder) {
     private static final double SCALE = 0.01;
 
-    private static Cli cli;
-
-    @BeforeAll
-    static void generate(@TempDir Path folder) {
-        cli = new Cli(folder);
-        TpchTable.getTables().forEach(TpchTest::generate);
+    static Tpch generate(Path folder) throws IOException {
+        for (TpchTable<?> table : TpchTable.getTables()) {
+            generate(table, folder.resolve(table.getTableName()));
+        }
+        return new Tpch(folder);
     }
 
-    private static <E extends TpchEntity> void generate(TpchTable<E> table) {
+    private static <E extends TpchEntity> void generate(TpchTable<E> table, Path stem) throws IOException {
         StringBuilder text = new StringBuilder();
         table.createGenerator(SCALE, 1, 1)
                 .forEach(row -> text.append(row.toLine()).append('\n'));
-        String name = table.getTableName();
-        cli.write(name + ".tbl", text.toString().replace("|\n", "\n"));
+        Files.writeString(Path.of(stem + ".tbl"), text.toString().replace("|\n", "\n"));
         String columns = table.getColumns().stream()
                 .map(column -> column.getColumnName() + ": '" + type(column) + "'")
                 .collect(joining(", "));
         try (Database database = new Database(Budget.share(1), "UTC")) {
             database.execute(
                     "COPY (FROM read_csv('%1$s.tbl', delim = '|', header = false, columns = {%2$s})) TO '%1$s.parquet' (ROW_GROUP_SIZE 2048)"
-                            .formatted(cli.folder().resolve(name), columns));
+                            .formatted(stem, columns));
         }
     }
 
@@ -64,41 +58,38 @@ class TpchTest {
         }
     }
 
-    static IntStream queries() {
-        return IntStream.rangeClosed(1, 22);
-    }
-
-    @ParameterizedTest(name = "Q{0}")
-    @MethodSource("queries")
-    void aQueryGivesThePublishedAnswerAndNoPartOfItIsOpaque(int query) throws IOException {
+    /** A query as one sql step, with paths that start at the parent of the folder. */
+    String job(int query, int parallelism) throws IOException {
         String sql = resource(query, "sql")
                 .replaceFirst("(?s)CREATE OR REPLACE VIEW revenue AS(.*?);", "WITH revenue AS ($1)");
-        String steps = TpchTable.getTables().stream()
-                        .map(TpchTable::getTableName)
-                        .filter(table -> Pattern.compile(
-                                        "(?m)(FROM|JOIN|,)\\s+" + table + "(,|$| [a-zA-Z]\\w*,?$| LEFT| ON)")
-                                .matcher(sql)
-                                .find())
-                        .map(table -> "- {name: " + table + ", read: {path: " + table + ".parquet}}\n")
-                        .collect(joining())
-                + "- sql: " + Json.write(sql) + "\n- write: {path: out, mode: overwrite, allowEmpty: true}";
+        String reads = TpchTable.getTables().stream()
+                .map(TpchTable::getTableName)
+                .filter(table -> Pattern.compile("(?m)(FROM|JOIN|,)\\s+" + table + "(,|$| [a-zA-Z]\\w*,?$| LEFT| ON)")
+                        .matcher(sql)
+                        .find())
+                .map(table ->
+                        "- {name: " + table + ", read: {path: " + folder.getFileName() + "/" + table + ".parquet}}\n")
+                .collect(joining());
+        return "apiVersion: dataflow.dev/v1alpha1\nkind: DataflowJob\nmetadata: {name: q" + query
+                + "}\nspec:\n  parallelism: " + parallelism + "\n  pipeline:\n"
+                + (reads + "- sql: " + Json.write(sql) + "\n- write: {path: " + folder.getFileName()
+                                + "/out, mode: overwrite, allowEmpty: true}")
+                        .indent(2);
+    }
+
+    void assertAnswer(int query) throws IOException {
         List<String> expected = resource(query, "result")
                 .lines()
                 .filter(line -> !line.isBlank())
                 .toList();
-
-        assertThat(cli.call("explain", steps, "-o", "json", "--parallelism", "3")
-                        .lines())
-                .noneMatch(line -> line.contains("opaque"));
-        for (String parallelism : List.of("1", "3")) {
-            cli.call("run", steps, "--parallelism", parallelism).lines();
-            List<String> rows = cli.duckDb(
-                    "SELECT concat_ws('|', *COLUMNS(*)) FROM (SELECT coalesce(COLUMNS(*)::VARCHAR, 'null') FROM '$DIR/out/*.parquet')");
-
+        try (Database database = new Database(Budget.share(1), "UTC")) {
+            List<String> rows = database.strings(
+                    "SELECT concat_ws('|', *COLUMNS(*)) FROM (SELECT coalesce(COLUMNS(*)::VARCHAR, 'null') FROM '"
+                            + folder + "/out/*.parquet')");
             assertThat(rows).hasSameSizeAs(expected);
             for (int row = 0; row < rows.size(); row++) {
                 assertThat(rows.get(row).split("\\|"))
-                        .usingElementComparator(TpchTest::compare)
+                        .usingElementComparator(Tpch::compare)
                         .containsExactly(expected.get(row).split("\\|"));
             }
         }
