@@ -71,7 +71,6 @@ class FaultsE2E extends ClusterTest {
         }
 
         awaitSuccess("tally");
-        System.out.println("FINISHES " + killed + tasks());
         assertThat(Cluster.csvRows(folder.resolve("out")))
                 .containsExactlyInAnyOrderElementsOf(
                         IntStream.range(0, 3000).mapToObj(Integer::toString).toList());
@@ -104,7 +103,6 @@ class FaultsE2E extends ClusterTest {
         sh("e2e/cluster stop-node " + node);
         try {
             assertThat(failedAttempts(awaitSuccess("tally"))).isPositive();
-            System.out.println("RECOVERED " + awaitSuccess("tally").progress());
             assertUndisturbedOutput();
             sh("kubectl delete dataflowjob tally --timeout=3m");
             assertThat(Cluster.under(Cluster.DATA.resolve(".dataflow"))).anyMatch(path -> path.endsWith("outcome-1"));

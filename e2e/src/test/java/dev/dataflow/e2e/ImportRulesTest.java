@@ -31,7 +31,7 @@ class ImportRulesTest {
             resources  | io.fabric8..
             core       | org.apache.commons.text..
             runner     | org.duckdb.. com.github.luben.zstd.. com.sun.management
-            controller | dev.dataflow.core.. dev.dataflow.resources.. io.fabric8.. io.javaoperatorsdk.. org.slf4j com.sun.net.httpserver
+            controller | dev.dataflow.core.. dev.dataflow.resources.. io.fabric8.. io.javaoperatorsdk.. dev.failsafe org.slf4j com.sun.net.httpserver
             cli        | dev.dataflow.core.. dev.dataflow.runner.. picocli.. org.yaml.snakeyaml..
             """)
     void aModuleImportsOnlyWhatIsListedForIt(String module, String allowed) {

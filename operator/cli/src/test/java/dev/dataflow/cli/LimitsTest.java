@@ -48,6 +48,15 @@ class LimitsTest {
     }
 
     @Test
+    void theLongestChainOfQueriesRuns() {
+        String step = "- sql: SELECT id + 1 AS id FROM (FROM input WHERE id >= 0)\n";
+
+        assertThat(cli.call("run", SOURCE + step.repeat(Limits.STEPS - 2) + SINK, "-o", "csv")
+                        .lines())
+                .contains("198");
+    }
+
+    @Test
     void theLengthOfSql() {
         String longest = "len('" + "(".repeat(Limits.SQL_LENGTH - 12) + "') AS n";
 

@@ -16,6 +16,10 @@ final class Script {
 
     private final Random random;
     private final Database oracle;
+
+    /** Whether some steps are cached, so that a second run of the pipeline starts from them. */
+    private final boolean caches;
+
     private final List<String> steps = new ArrayList<>();
 
     /**
@@ -32,6 +36,7 @@ final class Script {
     Script(long seed, Database oracle) {
         this.random = new Random(seed * 7919);
         this.oracle = oracle;
+        this.caches = seed % 5 == 4;
     }
 
     String yaml() {
@@ -78,6 +83,9 @@ final class Script {
             step.put("parallelism", pick(List.of(1, 2, 5)));
         } else if (oneIn(10)) {
             step.put("chain", false);
+        }
+        if (caches && steps.size() % 3 == 2 && !operation.matches("keyBy|rebalance|window|write|take")) {
+            step.put("cache", "1h");
         }
         steps.add("- " + Json.write(step));
         oracle.execute("CREATE TABLE " + name + " AS " + (input == null ? sql : sql.replace("$IN", input.name())));

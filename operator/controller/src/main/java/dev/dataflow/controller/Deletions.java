@@ -103,7 +103,7 @@ final class Deletions {
             tellOfSkip(job, "no cleanup pod finished in time");
             return true;
         }
-        Optional<Observation.Obstacle> forGood = Optional.ofNullable(pods.launch(decision.launches(), run, now))
+        Optional<Observation.Obstacle> forGood = Optional.ofNullable(pods.launch(decision.launches(), run.site(), now))
                 .flatMap(Observation::obstacle)
                 .filter(JobPods::isForGood);
         forGood.ifPresent(obstacle -> tellOfSkip(job, obstacle.message()));

@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.core.executiongraph.Execution;
 import dev.dataflow.core.schedule.Decision;
-import dev.dataflow.core.schedule.Ledger;
 import dev.dataflow.core.schedule.Observation;
+import dev.dataflow.core.schedule.Site;
+import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.report.ReportWire;
 import dev.dataflow.resources.DataflowJob;
 import io.fabric8.kubernetes.api.model.PersistentVolumeClaim;
@@ -116,29 +117,31 @@ final class JobPods {
 
     /** Creates pods until one is refused, and tells of that one. */
     @Nullable
-    Observation launch(List<Decision.Launch> launches, Ledger.Run run, Instant now) {
+    Observation launch(List<Decision.Launch> launches, Site site, Instant now) {
         if (launches.isEmpty()) {
             return null;
         }
         BiFunction<Decision.Launch, Observation.Obstacle, Observation> refused = (launch, obstacle) ->
                 new Observation(launch.execution(), new Observation.Refused(obstacle), now.toEpochMilli(), null);
         String namespace = job.getMetadata().getNamespace();
-        PersistentVolumeClaim claim = client.persistentVolumeClaims()
-                .inNamespace(namespace)
-                .withName(run.site().claim())
-                .get();
-        if (claim == null || claim.isMarkedForDeletion()) {
+        PersistentVolumeClaim claim = claim(site.claim());
+        if (claim == null) {
             return refused.apply(
                     launches.get(0),
                     new Observation.Obstacle(
                             NO_CLAIM,
                             "the namespace " + namespace + " has no PersistentVolumeClaim "
-                                    + run.site().claim()
+                                    + site.claim()
                                     + "; create it, or apply the job anew with another volume.claimName",
                             false));
         }
+        // A cleanup must not wait for a claim that is missing, and so holds nothing.
+        boolean cleans = launches.get(0).work() instanceof Assignment.Cleanup;
         RunnerPod template = new RunnerPod(
-                job, settings, run, claim.getSpec().getAccessModes().contains("ReadWriteMany"));
+                job,
+                settings,
+                cleans ? site.retaining(name -> claim(name) != null) : site,
+                claim.getSpec().getAccessModes().contains("ReadWriteMany"));
         for (Decision.Launch launch : launches.subList(0, Math.min(launches.size(), AT_ONCE))) {
             Observation.Obstacle obstacle = create(template, launch);
             if (obstacle != null) {
@@ -155,6 +158,14 @@ final class JobPods {
             }
         }
         return null;
+    }
+
+    private @Nullable PersistentVolumeClaim claim(String name) {
+        PersistentVolumeClaim claim = client.persistentVolumeClaims()
+                .inNamespace(job.getMetadata().getNamespace())
+                .withName(name)
+                .get();
+        return claim == null || claim.isMarkedForDeletion() ? null : claim;
     }
 
     private Observation.@Nullable Obstacle create(RunnerPod template, Decision.Launch launch) {

@@ -116,7 +116,7 @@ final class JobReconciler implements Reconciler<DataflowJob>, Cleaner<DataflowJo
         Ledger ledger = decision.ledger();
         ledgers.store(job, ledger);
         events.emit(job, decision.transitions());
-        Observation refused = pods.launch(decision.launches(), ledger.run(), now);
+        Observation refused = pods.launch(decision.launches(), ledger.run().site(), now);
         refusals.set(job, refused);
         pods.remove(decision.removals());
 

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dataflow.core.schedule.Decision;
-import dev.dataflow.core.schedule.Ledger;
+import dev.dataflow.core.schedule.Site;
 import dev.dataflow.model.Digest;
 import dev.dataflow.model.Json;
 import dev.dataflow.model.plan.Assignment;
@@ -39,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param spansNodes whether the shared volume can be mounted on several nodes at once
  */
-record RunnerPod(DataflowJob job, Settings settings, Ledger.Run run, boolean spansNodes) {
+record RunnerPod(DataflowJob job, Settings settings, Site site, boolean spansNodes) {
     static final String CONTAINER = "runner";
 
     /** An annotation with {@link #digestOfSettings}. */
@@ -60,7 +60,7 @@ record RunnerPod(DataflowJob job, Settings settings, Ledger.Run run, boolean spa
         boolean cleanup = launch.execution().task().equals(TaskId.CLEANUP);
         Runner runner = cleanup ? cleanupRunner() : settings.runnerOf(job.getSpec());
         ObjectMeta metadata = PodIdentity.metadata(job, launch.execution())
-                .addToLabels(Labels.CLAIM, JobObjects.labelValue(run.site().claim()))
+                .addToLabels(Labels.CLAIM, JobObjects.labelValue(site.claim()))
                 .addToLabels(withoutOurs(runner.labels()))
                 .addToAnnotations(SETTINGS, digestOfSettings(job, settings))
                 .addToAnnotations(withoutOurs(runner.annotations()))
@@ -70,7 +70,7 @@ record RunnerPod(DataflowJob job, Settings settings, Ledger.Run run, boolean spa
             metadata.setOwnerReferences(List.of(JobObjects.owner(job)));
         }
         Container container = container(runner, launch);
-        container.setImage(cleanup ? runner.image() : run.site().image());
+        container.setImage(cleanup ? runner.image() : site.image());
         return new PodBuilder()
                 .withMetadata(metadata)
                 .withSpec(spec(runner, container, launch.node()))
@@ -96,8 +96,7 @@ record RunnerPod(DataflowJob job, Settings settings, Ledger.Run run, boolean spa
         ObjectNode fields = Json.MAPPER
                 .<ObjectNode>valueToTree(ofJob)
                 .retain("tolerations", "labels", "annotations", "runAsUser", "fsGroup");
-        fields.putPOJO("volumes", run.site().claims())
-                .putPOJO("volumeMounts", run.site().mounts());
+        fields.putPOJO("volumes", site.claims()).putPOJO("volumeMounts", site.mounts());
         return Json.MAPPER.convertValue(fields, Runner.class).over(settings.runner());
     }
 
@@ -117,7 +116,7 @@ record RunnerPod(DataflowJob job, Settings settings, Ledger.Run run, boolean spa
                 .withAffinity(
                         spansNodes
                                 ? PodPlacement.hinted(affinity, node)
-                                : PodPlacement.onOneNode(affinity, run.site().claim()))
+                                : PodPlacement.onOneNode(affinity, site.claim()))
                 .addAllToTolerations(PodPlacement.ofLostNodes(given.getTolerations()))
                 .withContainers(container)
                 .withRestartPolicy("Never")
@@ -134,7 +133,7 @@ record RunnerPod(DataflowJob job, Settings settings, Ledger.Run run, boolean spa
                 .addToVolumes(
                         new VolumeBuilder()
                                 .withName(DATA)
-                                .withNewPersistentVolumeClaim(run.site().claim(), false)
+                                .withNewPersistentVolumeClaim(site.claim(), false)
                                 .build(),
                         new VolumeBuilder()
                                 .withName(TMP)
@@ -163,7 +162,7 @@ record RunnerPod(DataflowJob job, Settings settings, Ledger.Run run, boolean spa
         Assignment assignment = new Assignment(
                 Assignment.VERSION,
                 job.getMetadata().getUid(),
-                run.number(),
+                launch.execution().run(),
                 PodIdentity.name(job, launch.execution()),
                 mounts,
                 launch.work());

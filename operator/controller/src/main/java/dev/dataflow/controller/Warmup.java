@@ -46,7 +46,7 @@ final class Warmup {
         job.setStatus(new StatusView(Json.read(Json.write(last), Ledger.class), ended, null).render(1, Instant.EPOCH));
         Stream.of(
                         job,
-                        new RunnerPod(job, settings, ledger.run(), false).build(launch),
+                        new RunnerPod(job, settings, ledger.run().site(), false).build(launch),
                         new ConfigMap(),
                         new Event(),
                         new PersistentVolumeClaim())

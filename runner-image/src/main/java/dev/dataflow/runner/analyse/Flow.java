@@ -3,7 +3,7 @@ package dev.dataflow.runner.analyse;
 import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.duckdb.SortKey;
 import dev.dataflow.runner.duckdb.Sql;
-import dev.dataflow.runner.program.Spread;
+import dev.dataflow.runner.exchange.Spread;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;

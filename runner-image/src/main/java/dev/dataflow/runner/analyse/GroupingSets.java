@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dataflow.model.plan.Outline;
 import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.duckdb.SqlTree;
-import dev.dataflow.runner.program.Spread;
+import dev.dataflow.runner.exchange.Spread;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;

@@ -7,7 +7,7 @@ import dev.dataflow.model.spec.Join;
 import dev.dataflow.runner.duckdb.SortKey;
 import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.duckdb.SqlTree;
-import dev.dataflow.runner.program.Spread;
+import dev.dataflow.runner.exchange.Spread;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;

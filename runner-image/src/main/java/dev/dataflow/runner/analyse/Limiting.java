@@ -4,7 +4,7 @@ import dev.dataflow.model.plan.Outline;
 import dev.dataflow.model.plan.Partitioner;
 import dev.dataflow.runner.duckdb.SortKey;
 import dev.dataflow.runner.duckdb.Sql;
-import dev.dataflow.runner.program.Spread;
+import dev.dataflow.runner.exchange.Spread;
 import java.util.List;
 
 /** The first rows: each task keeps as many as could be among them, and one task picks. No full sort is needed. */

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dataflow.model.plan.Outline;
 import dev.dataflow.runner.duckdb.Sql;
-import dev.dataflow.runner.program.Spread;
+import dev.dataflow.runner.exchange.Spread;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;

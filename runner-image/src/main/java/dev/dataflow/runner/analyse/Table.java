@@ -3,7 +3,7 @@ package dev.dataflow.runner.analyse;
 import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.runner.duckdb.Sql;
-import dev.dataflow.runner.program.Spread;
+import dev.dataflow.runner.exchange.Spread;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -9,7 +9,7 @@ import dev.dataflow.model.plan.Outline;
 import dev.dataflow.runner.duckdb.SortKey;
 import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.duckdb.SqlTree;
-import dev.dataflow.runner.program.Spread;
+import dev.dataflow.runner.exchange.Spread;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

@@ -1,5 +1,6 @@
 package dev.dataflow.runner.cache;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.plan.Assignment;
@@ -23,6 +24,7 @@ import java.util.stream.Stream;
  *
  * @param first the number of the first piece
  */
+@JsonTypeName("cached")
 public record CachedSource(String entry, ResultCache.Slot slot, int first, List<Manifest.Partition> pieces)
         implements Source {
     /** The output of a task that a piece is written as. */

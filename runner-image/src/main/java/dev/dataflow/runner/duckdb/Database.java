@@ -46,7 +46,10 @@ public final class Database implements AutoCloseable {
         } catch (SQLException e) {
             throw QueryException.of(e);
         }
-        execute("SET errors_as_json = true; SET Calendar = 'gregorian'; SET TimeZone = " + Sql.text(timeZone));
+        // The steps of a chain nest in one query.
+        execute(
+                "SET max_expression_depth = 10000; SET errors_as_json = true; SET Calendar = 'gregorian'; SET TimeZone = "
+                        + Sql.text(timeZone));
     }
 
     /** Loads DuckDB's library on another thread, while this one does other work. */

@@ -10,7 +10,6 @@ import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.duckdb.SqlTree;
-import dev.dataflow.runner.program.Spread;
 import dev.dataflow.runner.volume.Volume;
 import java.nio.file.Path;
 import java.util.ArrayList;

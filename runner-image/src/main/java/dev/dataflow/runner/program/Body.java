@@ -3,6 +3,7 @@ package dev.dataflow.runner.program;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.dataflow.model.plan.Assignment;
+import dev.dataflow.runner.cache.CachedSource;
 import dev.dataflow.runner.cache.ResultCache;
 import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.sink.SinkTarget;
@@ -27,7 +28,11 @@ public sealed interface Body {
     record Opaque(String reason) implements Body {}
 
     /** Its input is these columns of a source. */
-    record Read(Source source, List<Column> wanted) implements Body {}
+    record Read(
+            @JsonSubTypes(@JsonSubTypes.Type(CachedSource.class))
+            Source source,
+
+            List<Column> wanted) implements Body {}
 
     /** Its rows go through the cache. */
     record Store(ResultCache.Slot slot) implements Body {}

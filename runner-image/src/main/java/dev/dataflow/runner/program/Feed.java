@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.dataflow.model.plan.Outline;
 import dev.dataflow.runner.duckdb.SortKey;
+import dev.dataflow.runner.exchange.Spread;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

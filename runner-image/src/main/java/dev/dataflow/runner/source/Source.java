@@ -3,7 +3,6 @@ package dev.dataflow.runner.source;
 import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import dev.dataflow.model.failure.Failure;
-import dev.dataflow.runner.cache.CachedSource;
 import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.QueryException;
@@ -17,7 +16,6 @@ import java.util.Optional;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "source")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = GeneratedSource.class, name = "generate"),
-    @JsonSubTypes.Type(value = CachedSource.class, name = "cached"),
     @JsonSubTypes.Type(value = FileSource.class, name = "files"),
     @JsonSubTypes.Type(value = BadRowSource.class, name = "badRows")
 })

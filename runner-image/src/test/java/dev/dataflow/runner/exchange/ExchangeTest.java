@@ -10,7 +10,6 @@ import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.SortKey;
 import dev.dataflow.runner.duckdb.Sql;
-import dev.dataflow.runner.program.Spread;
 import dev.dataflow.runner.source.Share;
 import dev.dataflow.runner.volume.Volume;
 import java.io.IOException;

@@ -6,32 +6,25 @@ import static java.util.stream.Collectors.toSet;
 import dev.dataflow.model.plan.Outline;
 import dev.dataflow.model.plan.Pipeline;
 import dev.dataflow.model.plan.PipelineStep;
+import dev.dataflow.model.spec.Limits;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** An outline comes from a pod, so nothing in it is believed until it has passed here. */
-public final class OutlineCheck {
-    private static final int MAX_NODES = 2000;
-    private static final int MAX_LINKS = 4000;
-
+/** Checks that an outline is a bounded graph of the job's steps. One that lacks a field throws a NullPointerException. */
+final class OutlineCheck {
     private OutlineCheck() {}
 
-    public static boolean fits(Outline outline, Pipeline pipeline) {
-        try {
-            Set<String> steps =
-                    pipeline.steps().stream().map(PipelineStep::name).collect(toSet());
-            Set<Integer> links = new HashSet<>();
-            List<Outline.Node> nodes = outline.nodes();
-            return nodes.size() <= MAX_NODES
-                    && IntStream.range(0, nodes.size()).allMatch(id -> fits(nodes.get(id), id, steps, links))
-                    && links.size() <= MAX_LINKS
-                    && nodes.stream().anyMatch(node -> node.kind() == Outline.Kind.SINK);
-        } catch (NullPointerException missingField) {
-            return false;
-        }
+    static boolean fits(Outline outline, Pipeline pipeline) {
+        Set<String> steps = pipeline.steps().stream().map(PipelineStep::name).collect(toSet());
+        Set<Integer> links = new HashSet<>();
+        List<Outline.Node> nodes = outline.nodes();
+        return nodes.size() <= Limits.PLAN_NODES
+                && IntStream.range(0, nodes.size()).allMatch(id -> fits(nodes.get(id), id, steps, links))
+                && links.size() <= Limits.PLAN_EDGES
+                && nodes.stream().anyMatch(node -> node.kind() == Outline.Kind.SINK);
     }
 
     private static boolean fits(Outline.Node node, int id, Set<String> steps, Set<Integer> links) {

@@ -9,6 +9,7 @@ import dev.dataflow.model.Json;
 import dev.dataflow.model.spec.PodVolume;
 import dev.dataflow.model.spec.Runner;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * Where a run runs. It is fixed at the start, so that an upgrade of the chart does not change a run midway, and so that
@@ -27,17 +28,36 @@ public record Site(
         List<PodVolume> claims = requireNonNullElse(runner.volumes(), List.<PodVolume>of()).stream()
                 .filter(volume -> volume.persistentVolumeClaim() != null)
                 .toList();
-        List<PodVolume.Mount> mounts = requireNonNullElse(runner.volumeMounts(), List.<PodVolume.Mount>of()).stream()
-                .filter(mount ->
-                        claims.stream().anyMatch(volume -> volume.name().equals(mount.name())))
-                .toList();
+        List<PodVolume.Mount> mounts = requireNonNullElse(runner.volumeMounts(), List.of());
         return new Site(
-                claim, requireNonNull(runner.image()), Digest.of(Json.write(environmentOf(runner))), claims, mounts);
+                        claim,
+                        requireNonNull(runner.image()),
+                        Digest.of(Json.write(environmentOf(runner))),
+                        claims,
+                        mounts)
+                .retaining(any -> true);
     }
 
     /** The runner's settings that can change a result. */
     static ObjectNode environmentOf(Runner runner) {
         return Json.MAPPER.<ObjectNode>valueToTree(runner).retain("image", "env", "envFrom", "volumes", "volumeMounts");
+    }
+
+    /** The same with only some of its claims, and only their mounts. */
+    public Site retaining(Predicate<String> claimName) {
+        List<PodVolume> kept = claims.stream()
+                .filter(volume -> claimName.test(
+                        requireNonNull(volume.persistentVolumeClaim()).claimName()))
+                .toList();
+        return new Site(
+                claim,
+                image,
+                environment,
+                kept,
+                mounts.stream()
+                        .filter(mount ->
+                                kept.stream().anyMatch(volume -> volume.name().equals(mount.name())))
+                        .toList());
     }
 
     /** The same on another shared volume. */

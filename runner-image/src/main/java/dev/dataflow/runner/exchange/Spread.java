@@ -1,4 +1,4 @@
-package dev.dataflow.runner.program;
+package dev.dataflow.runner.exchange;
 
 import dev.dataflow.model.plan.Partitioner;
 import dev.dataflow.runner.duckdb.SortKey;
