@@ -71,6 +71,21 @@ class CitizenE2E extends ClusterTest {
     }
 
     @Test
+    void aJobThatStrainsTheOperatorsParserStallsNoOther() {
+        Cluster.run(
+                        job("odd", "- generate: {rows: 1}\n- take: 1\nparams:\n  ? " + "k".repeat(60_000) + "\n  : v"),
+                        "kubectl",
+                        "create",
+                        "-f",
+                        "-")
+                .ok();
+        apply(tally("tally", 0, ""));
+
+        awaitSuccess("odd");
+        awaitSuccess("tally");
+    }
+
+    @Test
     void noStepCanGetAtASecretOrLeaveItsVolume() throws IOException {
         apply("{apiVersion: v1, kind: Secret, metadata: {name: " + dir + "}, stringData: {KEY: hunter2}}");
         Files.createSymbolicLink(folder.resolve("environ.txt"), Path.of("/proc/self/environ"));

@@ -132,6 +132,45 @@ class CacheTest {
     }
 
     @Test
+    void twoStepsThatAreAlikeKeepTheirOwnRows() {
+        String steps = """
+                - {name: ids, generate: {rows: 3}}
+                - {name: one, map: random() AS r, cache: 1h}
+                - {name: other, from: ids, map: random() AS r, cache: 1h}
+                - sql: SELECT count(*) FROM one JOIN other USING (r)
+                - take: 1
+                """;
+
+        assertThat(cli.rows(steps)).containsExactly("0");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"uuid(), false", "id * 2, true"})
+    void aResultIsNotUsedWhereAStepAboveItCouldGiveAnotherReaderOtherRows(String expression, boolean used) {
+        String steps = """
+                - generate: {rows: 3}
+                - {name: drawn, map: %s AS u}
+                - {filter: u IS NOT NULL, cache: 1h}
+                - join: {with: drawn, using: u}
+                - aggregate: count(*)
+                - take: 1
+                """.formatted(expression);
+
+        assertThat(cli.rows(steps)).containsExactly("3");
+        assertThat(cli.call("explain", steps).out().contains("from the cache")).isEqualTo(used);
+    }
+
+    @Test
+    void aResultWithoutItsBadRowsCountsOnlyOnceTheyArePublished() {
+        cli.write("in.csv", "k\n1\nx\n");
+        String steps = "- {read: {path: in.csv, schema: k INT, badRows: {path: bad, max: 1}}, cache: 1h}\n";
+
+        assertThat(cli.call("run", steps + "- assert: k < 0\n" + REST).status()).isEqualTo(1);
+        assertThat(cli.call("run", steps + REST).err()).contains("set aside under badRows: 1");
+        assertThat(cli.call("explain", steps + REST).out()).contains("from the cache");
+    }
+
+    @Test
     void aStepWithoutRowsOfItsOwnCannotBeCached() {
         assertThat(cli.call("run", "- generate: {rows: 1}\n- {take: 1, cache: 1h}")
                         .err())

@@ -90,20 +90,31 @@ final class JobReconciler implements Reconciler<DataflowJob>, Cleaner<DataflowJo
 
     @Override
     public UpdateControl<DataflowJob> reconcile(DataflowJob job, Context<DataflowJob> context) {
+        if (!job.hasReadableSpec()) {
+            return showStuck(
+                    job,
+                    "UnreadableSpec",
+                    "the job has a field or value that this version of the operator does not know");
+        }
         try {
             return advance(job, pods(job, context), clock.instant());
         } catch (KubernetesClientException e) {
             // A refusal, such as by a quota of ConfigMaps, is retried for ever, so the user must see it.
-            ObjectNode status = Json.MAPPER
-                    .<ObjectNode>valueToTree(job.getStatus())
-                    .put("reason", "ApiError")
-                    .put("message", refusal(job, e));
-            if (!status.has("phase")) {
-                status.put("phase", Phase.PENDING.toString())
-                        .put("observedGeneration", job.getMetadata().getGeneration());
-            }
-            return show(Json.MAPPER.convertValue(status, JobStatus.class), job).rescheduleAfter(RETRY);
+            return showStuck(job, "ApiError", refusal(job, e)).rescheduleAfter(RETRY);
         }
+    }
+
+    /** Adds a reason to the status. That still describes an older generation, if it has described any. */
+    private static UpdateControl<DataflowJob> showStuck(DataflowJob job, String reason, String message) {
+        ObjectNode status = Json.MAPPER
+                .<ObjectNode>valueToTree(job.getStatus())
+                .put("reason", reason)
+                .put("message", message);
+        if (!status.has("phase")) {
+            status.put("phase", Phase.PENDING.toString())
+                    .put("observedGeneration", job.getMetadata().getGeneration());
+        }
+        return show(Json.MAPPER.convertValue(status, JobStatus.class), job);
     }
 
     private UpdateControl<DataflowJob> advance(DataflowJob job, JobPods pods, Instant now) {

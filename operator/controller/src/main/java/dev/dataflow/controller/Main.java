@@ -2,6 +2,7 @@ package dev.dataflow.controller;
 
 import static java.util.Objects.requireNonNull;
 
+import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.sun.net.httpserver.HttpServer;
 import dev.dataflow.model.Json;
 import io.fabric8.kubernetes.client.ConfigBuilder;
@@ -27,6 +28,10 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] args) throws IOException {
+        // A key of params may be as long as the API server allows, and Jackson would refuse the whole list of jobs for
+        // it.
+        StreamReadConstraints.overrideDefaultStreamReadConstraints(
+                StreamReadConstraints.builder().maxNameLength(Integer.MAX_VALUE).build());
         Settings settings = Json.read(requireNonNull(System.getenv("DATAFLOW_SETTINGS")), Settings.class);
         KubernetesClient client = new KubernetesClientBuilder()
                 // A call that fails is retried with its job's next reconciliation, and holds no thread until then.

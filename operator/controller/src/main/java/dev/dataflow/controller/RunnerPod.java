@@ -11,6 +11,7 @@ import dev.dataflow.model.Json;
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.model.spec.PodVolume;
+import dev.dataflow.model.spec.Resources;
 import dev.dataflow.model.spec.Runner;
 import dev.dataflow.resources.DataflowJob;
 import dev.dataflow.resources.Labels;
@@ -23,7 +24,6 @@ import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.api.model.PodBuilder;
 import io.fabric8.kubernetes.api.model.PodSpec;
 import io.fabric8.kubernetes.api.model.PodSpecBuilder;
-import io.fabric8.kubernetes.api.model.ResourceRequirements;
 import io.fabric8.kubernetes.api.model.VolumeBuilder;
 import io.fabric8.kubernetes.api.model.VolumeMountBuilder;
 import java.util.ArrayList;
@@ -96,6 +96,9 @@ record RunnerPod(DataflowJob job, Settings settings, Site site, boolean spansNod
         ObjectNode fields = Json.MAPPER
                 .<ObjectNode>valueToTree(ofJob)
                 .retain("tolerations", "labels", "annotations", "runAsUser", "fsGroup");
+        fields.putPOJO(
+                "resources",
+                PodResources.lesser(ofJob.resources(), settings.runner().resources()));
         fields.putPOJO("volumes", site.claims()).putPOJO("volumeMounts", site.mounts());
         return Json.MAPPER.convertValue(fields, Runner.class).over(settings.runner());
     }
@@ -145,9 +148,11 @@ record RunnerPod(DataflowJob job, Settings settings, Site site, boolean spansNod
 
     private Container container(Runner runner, Decision.Launch launch) {
         ObjectNode fields = Json.MAPPER.valueToTree(runner);
-        if (launch.resources() != null) {
-            fields.set("resources", Json.MAPPER.valueToTree(launch.resources()));
-        }
+        Resources asked = launch.resources() == null ? runner.resources() : launch.resources();
+        fields.set(
+                "resources",
+                Json.MAPPER.valueToTree(PodResources.doubled(
+                        asked, launch.doublings(), job.getSpec().retry())));
         Container given =
                 part(fields, Container.class, "imagePullPolicy", "resources", "env", "envFrom", "volumeMounts");
         // No step may read a Secret, since its rows could end up in a status.
@@ -168,10 +173,6 @@ record RunnerPod(DataflowJob job, Settings settings, Site site, boolean spansNod
                 launch.work());
         return new ContainerBuilder(given)
                 .withName(CONTAINER)
-                .withResources(PodMemory.doubled(
-                        requireNonNullElse(given.getResources(), new ResourceRequirements()),
-                        launch.doublings(),
-                        job.getSpec().retry()))
                 .addAllToEnv(variables(Json.writeAscii(assignment)))
                 .addToVolumeMounts(
                         new VolumeMountBuilder()

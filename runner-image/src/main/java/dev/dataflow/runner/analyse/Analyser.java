@@ -52,7 +52,7 @@ public final class Analyser {
             CachedSteps cached) {
         this.database = database;
         this.cached = cached;
-        this.steps = cached.substitute(Binder.bind(plan.pipeline(), database, paths));
+        this.steps = cached.substitute(Binder.bind(plan.pipeline(), database, paths), database);
         Map<String, BoundStep> bound = steps;
         Sizes.showToOptimiser(bound, database);
         this.demands = Export.during(database, () -> new Demands(bound, database));

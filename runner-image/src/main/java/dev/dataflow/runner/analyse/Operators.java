@@ -3,11 +3,8 @@ package dev.dataflow.runner.analyse;
 import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.model.Json;
-import dev.dataflow.model.failure.DataflowException;
-import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.plan.Outline;
 import dev.dataflow.model.plan.PipelineStep;
-import dev.dataflow.model.spec.Limits;
 import dev.dataflow.runner.duckdb.SortKey;
 import dev.dataflow.runner.exchange.Spread;
 import dev.dataflow.runner.program.Body;
@@ -139,16 +136,7 @@ final class Operators {
 
     private int add(Operator operator, double size) {
         operators.add(operator);
-        // The operator would refuse the plan too, but could not name the step.
-        if (operators.size() > Limits.PLAN_NODES || linkIds > Limits.PLAN_EDGES) {
-            throw new DataflowException(
-                    FailureCode.INVALID_JOB,
-                    "with it, the plan has more than "
-                            + (linkIds > Limits.PLAN_EDGES
-                                    ? Limits.PLAN_EDGES + " edges"
-                                    : Limits.PLAN_NODES + " nodes")
-                            + "; split the job in two");
-        }
+        PlanLimits.check(operators.size(), linkIds);
         bytes.put(operator.id(), size);
         joins.put(
                 operator.id(),

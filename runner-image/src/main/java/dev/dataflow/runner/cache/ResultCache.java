@@ -28,11 +28,13 @@ import java.util.stream.Stream;
  * <pre>
  * .dataflow/cache/KEY-MADE-EXPIRES-WRITER/    the times in epoch milliseconds
  *   TASK/                                     a piece: its record and its rows
+ *   confirmed/
  *   user-JOB.RUN/                             keeps it past its expiry, while that run has a folder
  * </pre>
  */
 public record ResultCache(Volume volume, Scratch scratch) {
     private static final String USER = "user-";
+    private static final String CONFIRMED = "confirmed";
     private static final Pattern NAME = Pattern.compile("(\\w+)-(\\d{1,18})-(\\d{1,18})-\\w+");
 
     /** For clocks that differ, and for a run that has picked an entry and has yet to say so. */
@@ -43,10 +45,17 @@ public record ResultCache(Volume volume, Scratch scratch) {
      *
      * @param key a digest of all that the rows depend on
      * @param made the time that the run's SQL sees
+     * @param provisional whether it counts only once its run has published, which alone shows that the rows that were
+     *     set aside above it were few enough, and are kept
      * @param columns the names that the step's columns have in the files, by position
      * @param order the order that its rows are meant to have, by further columns
      */
-    public record Slot(String key, long made, long expires, List<String> columns, List<SortKey> order) {}
+    public record Slot(
+            String key, long made, long expires, boolean provisional, List<String> columns, List<SortKey> order) {
+        String prefix() {
+            return key + "-" + made + "-" + expires + "-";
+        }
+    }
 
     /** One of a number of tasks' rows. */
     public record Piece(Slot slot, int tasks, Manifest.Partition rows) {}
@@ -76,6 +85,9 @@ public record ResultCache(Volume volume, Scratch scratch) {
         } catch (UncheckedIOException unfinished) {
             return Optional.empty();
         }
+        if (pieces.get(0).slot().provisional() && !volume.exists(entry.resolve(CONFIRMED))) {
+            return Optional.empty();
+        }
         return Optional.of(new CachedSource(
                 entry.toString(),
                 pieces.get(0).slot(),
@@ -98,7 +110,7 @@ public record ResultCache(Volume volume, Scratch scratch) {
             Slot slot, Share share, Map<String, String> lineage, Function<Path, Manifest.Partition> write) {
         String writer = Digest.of(Json.write(List.of(scratch.job(), scratch.run(), share.count(), lineage)))
                 .substring(0, 24);
-        Path entry = scratch.cache().resolve(slot.key() + "-" + slot.made() + "-" + slot.expires() + "-" + writer);
+        Path entry = scratch.cache().resolve(slot.prefix() + writer);
         volume.createFolders(scratch.root(), entry);
         use(entry);
         Commits commits = new Commits(volume);
@@ -108,6 +120,15 @@ public record ResultCache(Volume volume, Scratch scratch) {
             return commits.commit(attempt, name, new Piece(slot, share.count(), write.apply(attempt)), Piece.class);
         });
         return new CachedSource(entry.toString(), slot, share.index(), List.of(piece.rows()));
+    }
+
+    /** Says that the run that stored a result has published. */
+    public void confirm(Slot slot) {
+        entries()
+                .map(Matcher::group)
+                .filter(name -> name.startsWith(slot.prefix()))
+                .forEach(name ->
+                        volume.createFolder(scratch.cache().resolve(name).resolve(CONFIRMED)));
     }
 
     /** Keeps an entry for as long as this run may read it. */

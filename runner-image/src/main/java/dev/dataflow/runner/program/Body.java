@@ -29,10 +29,12 @@ public sealed interface Body {
 
     /** Its input is these columns of a source. */
     record Read(
+            @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "source")
             @JsonSubTypes(@JsonSubTypes.Type(CachedSource.class))
             Source source,
 
-            List<Column> wanted) implements Body {}
+            List<Column> wanted)
+            implements Body {}
 
     /** Its rows go through the cache. */
     record Store(ResultCache.Slot slot) implements Body {}

@@ -2,6 +2,7 @@ package dev.dataflow.runner.publish;
 
 import dev.dataflow.runner.volume.Scratch;
 import dev.dataflow.runner.volume.Volume;
+import java.io.UncheckedIOException;
 import java.util.Collection;
 import java.util.Set;
 import java.util.function.IntPredicate;
@@ -33,13 +34,25 @@ public record Settlement(Volume volume, Scratch scratch) {
         if (scratch.runsAmong(volume.list(scratch.jobFolder()))
                 .noneMatch(run -> new RunLifecycle(volume, scratch.ofRun(run)).isPublishing())) {
             removeRuns(run -> true);
-            volume.removeTree(scratch.jobFolder());
+            ifPossible(() -> volume.removeTree(scratch.jobFolder()));
         }
     }
 
     void removeRuns(IntPredicate wanted) {
         scratch.runsAmong(volume.list(scratch.jobFolder()))
                 .filter(wanted)
-                .forEach(run -> new RunLifecycle(volume, scratch.ofRun(run)).removeScratch());
+                .forEach(run -> ifPossible(new RunLifecycle(volume, scratch.ofRun(run))::removeScratch));
+    }
+
+    /**
+     * What cannot be removed, such as another user's folder in a replaced output, changes no outcome. The deletion of
+     * its job tells of it.
+     */
+    private static void ifPossible(Runnable removal) {
+        try {
+            removal.run();
+        } catch (UncheckedIOException e) {
+            // It stays.
+        }
     }
 }

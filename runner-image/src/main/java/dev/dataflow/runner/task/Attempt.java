@@ -208,7 +208,15 @@ public final class Attempt {
 
     private Report publish(Program program, Map<TaskId, Manifest> tasks) {
         requireNotStopped();
-        return run.publish(program.sinks(), tasks);
+        Report outcome = run.publish(program.sinks(), tasks);
+        for (Operator operator : program.operators()) {
+            if (outcome instanceof Report.Published
+                    && operator.body() instanceof Body.Store store
+                    && store.slot().provisional()) {
+                new ResultCache(host.volume(), scratch).confirm(store.slot());
+            }
+        }
+        return outcome;
     }
 
     /** What there is to report if the run has been decided, which every attempt looks for first. */

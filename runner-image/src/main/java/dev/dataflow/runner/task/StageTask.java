@@ -86,21 +86,7 @@ final class StageTask {
                             query -> TakenRows.read(
                                     operator.step(), take.columns(), take.form().maxBytes(), query, database)));
         } else if (operator.body() instanceof Body.Store store) {
-            // Its readers get what was committed, which is so the same for them and for every later job.
-            CachedSource piece = new ResultCache(volume, scratch)
-                    .store(
-                            store.slot(),
-                            share(),
-                            manifest.lineage(),
-                            folder -> relations.run(
-                                    rows,
-                                    query -> new ExchangeWriter(database, volume, folder)
-                                            .write(query, CachedSource.AS_OUTPUT, Spread.ANY)));
-            String stored = DataflowException.inStep(
-                            operator.step(), () -> piece.scan(database, piece.columns(), new Share(0, 1)))
-                    .query();
-            relations.define(
-                    Operator.relation(operator.id()), new Relations.Relation(stored, List.of(), operator.step()));
+            relations.define(Operator.relation(operator.id()), cached(store, rows));
         } else if (operator.kind() == Outline.Kind.ASSERT
                 || (readers(operator) > 1 && !(operator.body() instanceof Body.Read))) {
             // Computed on its own, an assert sees every row, whatever its readers skip. And several readers must see
@@ -109,6 +95,22 @@ final class StageTask {
         } else {
             relations.define(Operator.relation(operator.id()), rows);
         }
+    }
+
+    /** Its readers get what was committed, which is so the same for them and for every later job. */
+    private Relations.Relation cached(Body.Store store, Relations.Relation rows) {
+        CachedSource piece = new ResultCache(volume, scratch)
+                .store(store.slot(), share(), task.manifest().lineage(), folder -> {
+                    Manifest.Partition written = relations.run(
+                            rows,
+                            query -> new ExchangeWriter(database, volume, folder)
+                                    .write(query, CachedSource.AS_OUTPUT, Spread.ANY));
+                    checks.forEach(Runnable::run);
+                    return written;
+                });
+        Source.Scan scan =
+                DataflowException.inStep(rows.step(), () -> piece.scan(database, piece.columns(), new Share(0, 1)));
+        return new Relations.Relation(scan.query(), List.of(), rows.step());
     }
 
     private long readers(Operator operator) {

@@ -15,6 +15,7 @@ import dev.dataflow.runner.volume.Scratch;
 import dev.dataflow.runner.volume.Volume;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -194,6 +195,25 @@ class PublishingTest {
 
         assertThat(run.scratch.runFolder()).doesNotExist();
         assertThat(run.finish(VOLUME)).isInstanceOf(Report.Failed.class);
+    }
+
+    @Test
+    void oldOutputThatCannotBeRemovedFailsNeitherItsRunNorTheNext() throws IOException {
+        put("a", OLD);
+        Run run = new Run("job", Write.Mode.OVERWRITE, "a");
+        Volume refusing = new Volume() {
+            @Override
+            protected <T> T perform(Kind kind, Path path, Action<T> action) throws IOException {
+                if (kind == Kind.REMOVE && path.endsWith("old.csv")) {
+                    throw new AccessDeniedException(path.toString());
+                }
+                return action.run();
+            }
+        };
+
+        assertThat(run.finish(refusing)).isInstanceOf(Report.Published.class);
+        run.abort(refusing);
+        assertThat(contents("a")).isEqualTo(run.output());
     }
 
     @Test

@@ -47,8 +47,10 @@ public record Ledger(
      * How a run ended.
      *
      * @param failure unless it succeeded
+     * @param doubt if nobody has made sure that a failed run has not published: what the job asked for when that was last tried
      */
-    public record Ending(long time, @Nullable Failure failure, long badRows, List<Result> results) {}
+    public record Ending(
+            long time, @Nullable Failure failure, @Nullable Request doubt, long badRows, List<Result> results) {}
 
     public static Ledger start(Run run, List<StageLedger> inherited) {
         return new Ledger(

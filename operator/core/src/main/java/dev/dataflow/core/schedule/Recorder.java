@@ -15,6 +15,7 @@ import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.model.report.Report;
 import dev.dataflow.model.spec.Operation;
 import java.util.List;
+import java.util.function.Predicate;
 
 /** Enters the reports of ended attempts in the ledger. A report comes from a pod, and is checked before it counts. */
 final class Recorder {
@@ -41,13 +42,8 @@ final class Recorder {
         } else if (report instanceof Report.Cleaned) {
             state.settled();
         } else if (!retry(execution, failureIn(report))) {
-            giveUpCleanup(failureIn(report));
+            state.leaveUnsettled(failureIn(report));
         }
-    }
-
-    void giveUpCleanup(Failure why) {
-        state.note(true, Decision.CLEANUP_FAILED, why.message());
-        state.settled();
     }
 
     void record(Observation pod, Report report, RunGraph graph) {
@@ -68,28 +64,47 @@ final class Recorder {
         }
     }
 
-    /** Fails the run. Unless no publisher of it can have run, a cleanup task makes sure that none ever publishes. */
+    /** Fails the run. If a publisher of it may be running, a cleanup task makes sure that it never publishes. */
     void failRun(Failure failure) {
-        boolean mayPublish = state.startedPublishers().anyMatch(publisher -> !isHarmless(publisher));
-        state.fail(failure);
-        if (mayPublish || failure.code() == FailureCode.VOLUME_UNUSABLE) {
+        List<Execution> suspects = state.startedPublishers()
+                .filter(publisher -> !isFirstAnd(publisher, Recorder::hasRefusedJob))
+                .toList();
+        if (suspects.isEmpty()) {
+            state.fail(failure);
+        } else {
+            state.failInDoubt(failure, state.request());
+        }
+        // What keeps a publisher from starting would keep a cleanup too, and the failure would be long in showing.
+        if (failure.code() == FailureCode.VOLUME_UNUSABLE
+                || !suspects.stream().allMatch(publisher -> isFirstAnd(publisher, Recorder::cannotStart))) {
             state.unsettle();
         }
     }
 
-    /** Whether a task has had only this attempt, which has not started, or has refused the job. */
-    private boolean isHarmless(Execution publisher) {
-        return publisher.attempt() == 1
-                && publisher.generation() == 0
+    /** Whether a task has had only this attempt, of which something is seen to hold. */
+    private boolean isFirstAnd(Execution attempt, Predicate<Observation> holds) {
+        return attempt.attempt() == 1
+                && attempt.generation() == 0
                 && observations.stream()
-                        .filter(pod -> pod.execution().equals(publisher))
-                        .anyMatch(pod -> !pod.hasStarted()
-                                || (pod.state() instanceof Observation.Ended ended
-                                        && failureIn(ended.report()).code().failureClass() == FailureClass.USER));
+                        .filter(pod -> pod.execution().equals(attempt))
+                        .anyMatch(holds);
+    }
+
+    private static boolean hasRefusedJob(Observation pod) {
+        return pod.state() instanceof Observation.Ended ended
+                && failureIn(ended.report()).code().failureClass() == FailureClass.USER;
+    }
+
+    /** A pod that is merely not seen to run may have started, or be on a lost node. */
+    private static boolean cannotStart(Observation pod) {
+        return pod.obstacle().isPresent();
     }
 
     private static Failure failureIn(Report report) {
-        return report instanceof Report.Failed failed && failed.failure() != null
+        // Only the operator aborts runs. It would start the next at once, and so on without end.
+        return report instanceof Report.Failed failed
+                        && failed.failure() != null
+                        && failed.failure().code() != FailureCode.RUN_ABORTED
                 ? failed.failure()
                 : Failure.of(
                         FailureCode.INTERNAL_ERROR,

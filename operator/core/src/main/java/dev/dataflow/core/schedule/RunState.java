@@ -1,5 +1,6 @@
 package dev.dataflow.core.schedule;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dataflow.core.executiongraph.Execution;
@@ -21,6 +22,7 @@ final class RunState {
     private final Map<Integer, StageLedger> stages;
     private final List<Decision.Transition> transitions = new ArrayList<>();
     private final long now;
+    private Ledger.Run run;
     private Ledger.Activity activity;
     private @Nullable Outline outline;
     private List<StageLedger> inherited;
@@ -33,6 +35,7 @@ final class RunState {
         this.before = ledger;
         this.stages = new TreeMap<>(ledger.stages());
         this.now = now.toEpochMilli();
+        this.run = ledger.run();
         this.activity = ledger.activity();
         this.outline = ledger.outline();
         this.inherited = ledger.inherited();
@@ -59,7 +62,11 @@ final class RunState {
     }
 
     int run() {
-        return before.run().number();
+        return run.number();
+    }
+
+    void setRun(Ledger.Run changed) {
+        run = changed;
     }
 
     /** A stage's entry. The run's own tasks get theirs when they start. */
@@ -139,17 +146,44 @@ final class RunState {
         }
     }
 
+    /** A cleanup task has made sure of the run's end. */
     void settled() {
         unsettled = false;
+        Failure failure = requireNonNull(ending).failure();
+        if (failure != null) {
+            fail(failure);
+        }
+    }
+
+    void leaveUnsettled(Failure why) {
+        unsettled = false;
+        note(true, Decision.CLEANUP_FAILED, why.message());
+        Failure failure = requireNonNull(ending).failure();
+        Request doubt = ending.doubt();
+        if (failure != null && doubt != null) {
+            failInDoubt(
+                    failure.withDetail(failure.detail()
+                            + "; no cleanup pod could tell whether it has published, so rerun it to find out"),
+                    doubt);
+        }
     }
 
     void succeed(long badRows, List<Result> results) {
-        ending = new Ledger.Ending(now, null, badRows, results);
+        ending = new Ledger.Ending(now, null, null, badRows, results);
         inherited = List.of();
     }
 
     void fail(Failure failure) {
-        ending = new Ledger.Ending(now, failure, 0, List.of());
+        ending = new Ledger.Ending(now, failure, null, 0, List.of());
+    }
+
+    /** Fails a run that may have published. */
+    void failInDoubt(Failure failure, Request asked) {
+        ending = new Ledger.Ending(now, failure, asked, 0, List.of());
+    }
+
+    Request request() {
+        return run.request();
     }
 
     /** Tells of the run's end, in the decision that makes it final. */
@@ -185,7 +219,7 @@ final class RunState {
                 .anyMatch(retry -> retry.failures() + retry.losses() > 0);
         return new Ledger(
                 Ledger.VERSION,
-                before.run(),
+                run,
                 activity,
                 outline,
                 Map.copyOf(stages),

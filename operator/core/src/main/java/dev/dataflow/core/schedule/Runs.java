@@ -24,10 +24,17 @@ public final class Runs {
     /** The ledger to go on with: this one, this one brought to an end, or that of the next run. */
     public static Ledger current(Ledger ledger, Request request, Site site, Instant now) {
         Ledger.Run run = ledger.run();
+        Request doubt = ledger.ending() == null ? null : ledger.ending().doubt();
+        if (ledger.unsettled()) {
+            return ledger;
+        }
+        if (doubt != null && run.request().appends()) {
+            return doubt.equals(request) ? ledger : askAgain(ledger, request, now);
+        }
         boolean wouldAppendAgain = run.request().appends()
                 && ledger.hasSucceeded()
                 && run.request().rerun().equals(request.rerun());
-        if (ledger.unsettled() || wouldAppendAgain || (run.request().equals(request) && !ledger.isAborted())) {
+        if (wouldAppendAgain || (run.request().equals(request) && (!ledger.isAborted() || doubt != null))) {
             return ledger;
         }
         RunState state = new RunState(ledger, now);
@@ -44,11 +51,23 @@ public final class Runs {
             if (losesMounts) {
                 state.forgetStages();
             }
-            return aborted(state, "run " + run.number() + " was ended by an edit");
+            return aborted(state, "run " + run.number() + " was ended by an edit", request);
         }
         return Ledger.start(
                 new Ledger.Run(run.number() + 1, request, site.on(run.site().claim()), now.toEpochMilli()),
                 ledger.finishedStages());
+    }
+
+    /**
+     * Settles a run that may have appended, before the next starts. The annotation is spent on that: whoever sets it
+     * takes the run for failed, and does not want its rows twice.
+     */
+    private static Ledger askAgain(Ledger ledger, Request request, Instant now) {
+        Ledger.Run run = ledger.run();
+        Request spent = new Request(run.request().fingerprint(), request.rerun(), true);
+        RunState state = new RunState(ledger, now);
+        state.setRun(new Ledger.Run(run.number(), spent, run.site(), run.startTime()));
+        return aborted(state, "run " + run.number() + " has failed", request);
     }
 
     /**
@@ -65,20 +84,20 @@ public final class Runs {
                 .filter(code -> status.phase() == Phase.FAILED && code.reason().equals(status.reason()))
                 .findFirst();
         if (failed.isPresent()) {
-            state.fail(Failure.of(failed.get(), String.valueOf(status.message())));
+            state.failInDoubt(Failure.of(failed.get(), String.valueOf(status.message())), run.request());
             return state.ledger();
         }
-        return aborted(state, "the ledger of run " + run.number() + " was lost");
+        return aborted(state, "the ledger of run " + run.number() + " was lost", request);
     }
 
     /** The ledger with which {@link Scheduler#cleanUp} starts, once a job is deleted. */
     public static Ledger deleted(Ledger.Run last, Instant now) {
         Ledger.Run next = new Ledger.Run(last.number() + 1, last.request(), last.site(), now.toEpochMilli());
-        return aborted(new RunState(Ledger.start(next, List.of()), now), "the job was deleted");
+        return aborted(new RunState(Ledger.start(next, List.of()), now), "the job was deleted", last.request());
     }
 
-    private static Ledger aborted(RunState state, String why) {
-        state.fail(Failure.of(FailureCode.RUN_ABORTED, why));
+    private static Ledger aborted(RunState state, String why, Request asked) {
+        state.failInDoubt(Failure.of(FailureCode.RUN_ABORTED, why), asked);
         state.unsettle();
         return state.ledger();
     }

@@ -154,7 +154,7 @@ public final class Scheduler {
             Recorder recorder = new Recorder(job, state, observations);
             forEachReport((pod, report) -> recorder.recordCleanup(pod.execution(), report));
             waiveOutdated();
-            TimeLimits.start(job.spec(), observations, state).ifPresent(recorder::giveUpCleanup);
+            TimeLimits.start(job.spec(), observations, state).ifPresent(state::leaveUnsettled);
         }
     }
 

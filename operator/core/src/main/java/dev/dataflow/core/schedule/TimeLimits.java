@@ -26,7 +26,9 @@ final class TimeLimits {
                 continue;
             }
             TaskId task = pod.execution().task();
-            boolean queued = pod.obstacle().map(Observation.Obstacle::queue).orElse(pod.node() == null);
+            // A run that has ended waits for its cleanup only so long, whatever the reason.
+            boolean queued = !task.equals(TaskId.CLEANUP)
+                    && pod.obstacle().map(Observation.Obstacle::queue).orElse(pod.node() == null);
             // Its turn may never come: nobody has said that a node or the quota has room for that much memory.
             boolean enlarged = state.stage(task.stage()).retry(task.index()).doublings() > 0
                     && observations.stream().noneMatch(other -> other.state() instanceof Observation.Running);

@@ -8,6 +8,8 @@ import dev.dataflow.model.status.Phase;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LifecycleTest extends SchedulerRig {
     private static final Observation.Obstacle NO_IMAGE =
@@ -53,10 +55,12 @@ class LifecycleTest extends SchedulerRig {
         assertThat(pods).isEmpty();
     }
 
-    @Test
-    void aDeadlineThatMeetsPublishingLetsTheVolumeDecide() {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aDeadlineThatMeetsPublishingLetsTheVolumeDecide(boolean seenToRun) {
         job = job("'activeDeadlineSeconds': 1", 100);
         decide();
+        set("r1-plan", seenToRun ? new Observation.Running() : new Observation.Waiting(null, false));
         now = now.plusSeconds(1);
 
         assertThat(decide()).containsExactly("r1-cleanup-a1");

@@ -73,6 +73,29 @@ class RunsTest extends SchedulerRig {
         assertThat(status().phase()).isEqualTo(published ? Phase.SUCCEEDED : Phase.FAILED);
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void anAppendThatCouldNotBeSettledIsSettledBeforeItIsRunAgain(boolean published) {
+        job = new Job(spec("", STEPS[0], "'write': {'path': 'out', 'mode': 'append'}"), 1, job.results(), false);
+        ledger = Ledger.startAlone(job.spec(), now);
+        decide();
+        ledger = Runs.recovered(status(), Request.of(job.spec(), null), Site.LOCAL, now);
+        decide();
+        set("r1-cleanup", new Observation.Waiting(new Observation.Obstacle("QuotaExceeded", "", true), false));
+        now = now.plusSeconds(600);
+        decide();
+        assertThat(status().phase()).isEqualTo(Phase.FAILED);
+        assertThat(Runs.current(ledger, Request.of(job.spec(), null), Site.LOCAL, now))
+                .isEqualTo(ledger);
+
+        Request again = Request.of(job.spec(), "again");
+        ledger = Runs.current(ledger, again, Site.LOCAL, now);
+        assertThat(decide()).containsExactly("r1-cleanup-g1-a1");
+        after("r1-cleanup", published ? new Report.Published(1, 1, 0, List.of()) : new Report.Cleaned());
+
+        assertThat(Runs.current(ledger, again, Site.LOCAL, now).run().number()).isEqualTo(published ? 1 : 2);
+    }
+
     @Test
     void aDeletedJobsCleanupStartsWhenItsPodsAreGone() {
         planned();

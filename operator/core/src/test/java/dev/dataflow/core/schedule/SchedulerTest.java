@@ -212,6 +212,7 @@ class SchedulerTest extends SchedulerRig {
                 new Report.Published(
                         0, 0, 0, List.of(new Result("out", List.of("x"), List.of(List.of("x".repeat(100_000))), null))),
                 new Report.Failed(null),
+                failure(FailureCode.RUN_ABORTED),
                 lost(7, 7));
     }
 
