@@ -40,7 +40,7 @@ public sealed interface Body {
     record Store(ResultCache.Slot slot) implements Body {}
 
     /** Its rows go to files. */
-    record Write(SinkTarget target, List<String> partitionBy, boolean sorted) implements Body {}
+    record Write(SinkTarget target, List<String> partitionBy, boolean keepsOrder) implements Body {}
 
     /** Its rows go to the report. */
     record Take(List<String> columns, Assignment.ResultForm form) implements Body {}

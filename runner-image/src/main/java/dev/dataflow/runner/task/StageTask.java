@@ -122,7 +122,11 @@ final class StageTask {
 
     private List<Manifest.Staged> stage(Body.Write write, String query) {
         return new SinkFiles(write.target(), scratch, database, volume)
-                .write(query, write.partitionBy(), write.sorted(), work.task().index());
+                .write(
+                        query,
+                        write.partitionBy(),
+                        write.keepsOrder(),
+                        work.task().index());
     }
 
     /** Defines an operator's input, and gives its own SELECT. */

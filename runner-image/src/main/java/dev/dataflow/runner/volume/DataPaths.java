@@ -54,7 +54,9 @@ public record DataPaths(Path root, List<Path> mounts) {
     /** Refuses a path that exists, and that links lead out of the volumes. */
     public void requireInside(Path path) throws IOException {
         Path real = path.toRealPath();
-        if (!real.startsWith(root.toRealPath()) && mounts.stream().noneMatch(real::startsWith)) {
+        if (!real.equals(path)
+                && !real.startsWith(root.toRealPath())
+                && mounts.stream().noneMatch(real::startsWith)) {
             throw refused(show(path), "leads out of its volume through a link");
         }
     }

@@ -23,7 +23,9 @@ final class Audit {
     private static final Volume VOLUME = new Volume();
 
     private final Path root;
-    private final Map<Request, Edit> edits = new LinkedHashMap<>();
+    /** By fingerprint. */
+    private final Map<String, Edit> edits = new LinkedHashMap<>();
+
     private final Map<Integer, Ledger> ended = new TreeMap<>();
 
     /** The input is the number of rows that it had at the time. */
@@ -36,7 +38,7 @@ final class Audit {
     }
 
     void asked(String label, int input, String rerun, Request request) {
-        edits.put(request, new Edit(label, input, rerun));
+        edits.put(request.fingerprint(), new Edit(label, input, rerun));
     }
 
     void stored(Ledger ledger) {
@@ -76,7 +78,7 @@ final class Audit {
     }
 
     private void verifyEnd(Ledger ledger, Set<String> published, String last, boolean appends) {
-        String label = edits.get(ledger.run().request()).label();
+        String label = edits.get(ledger.run().request().fingerprint()).label();
         Failure failure = ledger.ending().failure();
         if (failure == null) {
             assertThat(published.contains(label) || (!appends && number(last) > number(label)))

@@ -37,14 +37,16 @@ class SimulationTest {
 
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "NONE")
-    void aBrokenInvariantIsNoticed(Sabotage sabotage) {
+    void aBrokenInvariantIsNoticed(Sabotage sabotage) throws IOException {
         assertThatThrownBy(() -> {
                     for (int seed = 0; seed < 2000; seed++) {
                         simulate(seed, sabotage);
                     }
                 })
-                .isInstanceOf(AssertionError.class)
-                .satisfies(found -> System.out.println(sabotage + " shows at " + new Volume().list(folder) + ": "
-                        + found.getMessage().replaceAll("\\s+", " ")));
+                .isInstanceOf(AssertionError.class);
+        // The seed that failed has left its folder. Without the sabotage it passes, so that is what was noticed.
+        Path failed = folder.resolve(new Volume().list(folder).get(0));
+        new Volume().removeTree(failed);
+        simulate(Integer.parseInt(failed.getFileName().toString().substring("seed-".length())), Sabotage.NONE);
     }
 }
