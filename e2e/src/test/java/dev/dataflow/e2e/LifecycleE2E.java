@@ -17,6 +17,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
@@ -86,6 +87,20 @@ class LifecycleE2E extends ClusterTest {
                 .containsExactly(Phase.REUSED, Phase.REUSED, Phase.SUCCEEDED, Phase.SUCCEEDED);
         assertThat(Cluster.csvRows(folder.resolve("out"))).containsExactlyInAnyOrder("a,", "b,33");
         assertThat(Cluster.under(Cluster.DATA.resolve(".dataflow"))).noneMatch(path -> path.contains("/run-"));
+    }
+
+    @Test
+    void anotherJobReadsACachedStepUnlessItsEnvironmentDiffers() {
+        String steps = "- generate: {rows: 1}\n- {map: uuid(), cache: 1h}\n- take: 1\n";
+        Function<String, List<List<String>>> rows =
+                name -> awaitSuccess(name).results().get(0).rows();
+        apply(job("first", steps));
+        awaitSuccess("first");
+        apply(job("second", steps + "parallelism: 2"));
+        apply(job("third", steps + "runner: {env: [{name: A, value: b}]}"));
+
+        assertThat(rows.apply("first")).isEqualTo(rows.apply("second")).isNotEqualTo(rows.apply("third"));
+        sh("rm -r " + Cluster.DATA.resolve(".dataflow/cache"));
     }
 
     @Test
