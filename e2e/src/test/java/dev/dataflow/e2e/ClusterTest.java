@@ -74,6 +74,18 @@ abstract class ClusterTest {
         return dir;
     }
 
+    List<String> memoryLimits() {
+        return pods.values().stream()
+                .map(pod -> pod.getSpec()
+                        .getContainers()
+                        .get(0)
+                        .getResources()
+                        .getLimits()
+                        .get("memory")
+                        .toString())
+                .toList();
+    }
+
     Set<String> nodes() {
         return pods.values().stream().map(pod -> pod.getSpec().getNodeName()).collect(toSet());
     }

@@ -126,15 +126,7 @@ class FaultsE2E extends ClusterTest {
         awaitSuccess("tally");
         assertUndisturbedOutput();
         assertThat(Cluster.awaitEnd("capped").reason()).isEqualTo("OutOfMemory");
-        assertThat(pods.values())
-                .map(pod -> pod.getSpec()
-                        .getContainers()
-                        .get(0)
-                        .getResources()
-                        .getLimits()
-                        .get("memory")
-                        .toString())
-                .contains("300Mi", "600Mi", "320Mi");
+        assertThat(memoryLimits()).contains("300Mi", "600Mi", "320Mi");
         assertThat(sh("kubectl get pods -l dataflow.dev/job=tally")).contains("OOMKilled");
     }
 

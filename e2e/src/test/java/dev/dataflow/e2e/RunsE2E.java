@@ -69,6 +69,10 @@ class RunsE2E extends ClusterTest {
         String steps = "- generate: {rows: %d}\n- write: {path: " + dir + "/out, format: csv, mode: append}";
         apply(job("count", steps.formatted(1)));
         awaitSuccess("count");
+        // Nor does the loss of its ledger make it forget.
+        String ledger =
+                sh("kubectl get configmaps -l dataflow.dev/job=count -o name").strip();
+        sh("kubectl patch " + ledger + " --patch {\"data\":{\"ledger.json\":\"spoilt\"}}");
         apply(job("count", steps.formatted(2)));
 
         assertThat(awaitSuccess("count").reason()).isEqualTo("RerunRequired");
@@ -121,15 +125,7 @@ class RunsE2E extends ClusterTest {
             assertThat(pod.getSpec().getContainers().get(0).getEnv().get(0).getName())
                     .isEqualTo("CODES");
         });
-        assertThat(pods.values())
-                .map(pod -> pod.getSpec()
-                        .getContainers()
-                        .get(0)
-                        .getResources()
-                        .getLimits()
-                        .get("memory")
-                        .toString())
-                .containsExactlyInAnyOrder("2Gi", "1Gi", "2Gi", "2Gi");
+        assertThat(memoryLimits()).containsExactlyInAnyOrder("2Gi", "1Gi", "2Gi", "2Gi");
         sh("kubectl delete configmap lookup");
     }
 }

@@ -1,5 +1,6 @@
 package dev.dataflow.controller;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.dataflow.core.schedule.Ledger;
 import dev.dataflow.model.Json;
 import dev.dataflow.resources.DataflowJob;
@@ -10,6 +11,7 @@ import io.fabric8.kubernetes.client.KubernetesClientException;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Each job's ledger, in a ConfigMap that the job owns. What was last read or written is remembered rather than watched,
@@ -21,7 +23,8 @@ final class Ledgers {
     private final KubernetesClient client;
     private final Map<String, Stored> known = new ConcurrentHashMap<>();
 
-    private record Stored(Ledger ledger, String resourceVersion) {}
+    /** A ConfigMap that has been spoilt holds no ledger. */
+    private record Stored(@Nullable Ledger ledger, String resourceVersion) {}
 
     Ledgers(KubernetesClient client) {
         this.client = client;
@@ -41,17 +44,25 @@ final class Ledgers {
         if (map == null) {
             return Optional.empty();
         }
-        Ledger ledger = Json.read(map.getData().getOrDefault(KEY, ""), Ledger.class);
-        if (ledger.version() != Ledger.VERSION) {
-            throw new IllegalStateException(
-                    "ConfigMap " + name(job) + " was written by a later version of the operator");
+        return Optional.of(remember(job, parse(map), map));
+    }
+
+    private static @Nullable Ledger parse(ConfigMap map) {
+        try {
+            JsonNode json = Json.read(map.getData().getOrDefault(KEY, ""), JsonNode.class);
+            if (json.path("version").asInt() > Ledger.VERSION) {
+                throw new IllegalStateException(
+                        "ConfigMap " + map.getMetadata().getName() + " was written by a later version of the operator");
+            }
+            return json.has("run") ? Json.MAPPER.convertValue(json, Ledger.class) : null;
+        } catch (IllegalArgumentException spoilt) {
+            return null;
         }
-        return Optional.of(remember(job, ledger, map));
     }
 
     void store(DataflowJob job, Ledger ledger) {
         Stored before = known.get(job.getMetadata().getUid());
-        if (before != null && before.ledger().equals(ledger)) {
+        if (before != null && ledger.equals(before.ledger())) {
             return;
         }
         ConfigMap map = new ConfigMapBuilder()
@@ -84,7 +95,7 @@ final class Ledgers {
         known.remove(job.getMetadata().getUid());
     }
 
-    private Stored remember(DataflowJob job, Ledger ledger, ConfigMap map) {
+    private Stored remember(DataflowJob job, @Nullable Ledger ledger, ConfigMap map) {
         Stored stored = new Stored(ledger, map.getMetadata().getResourceVersion());
         known.put(job.getMetadata().getUid(), stored);
         return stored;

@@ -13,7 +13,7 @@ final class RetryPolicy {
     private RetryPolicy() {}
 
     static StageLedger.Retry after(StageLedger.Retry before, FailureClass failure, long now) {
-        int lost = failure == FailureClass.INFRASTRUCTURE ? 1 : 0;
+        int lost = failure == FailureClass.INFRASTRUCTURE || failure == FailureClass.LOST_INPUT ? 1 : 0;
         int earlier = Math.min(before.failures() + before.losses(), 10);
         return new StageLedger.Retry(
                 before.attempts() + 1,

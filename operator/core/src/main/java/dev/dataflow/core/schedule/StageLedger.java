@@ -32,7 +32,7 @@ public record StageLedger(
      * A task's ended attempts in its current generation.
      *
      * @param attempts all of them, also those that were ended through no fault, as by a suspension
-     * @param losses those of the infrastructure, which have their own budget
+     * @param losses those of the infrastructure and of its input, which have their own budget
      * @param doublings the failures for want of memory
      * @param notBefore when the next attempt may start
      */

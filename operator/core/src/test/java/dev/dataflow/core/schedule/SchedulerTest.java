@@ -130,6 +130,7 @@ class SchedulerTest extends SchedulerRig {
 
     @Test
     void lostOutputRaisesTheGenerationOfItsTaskAndOfEverythingDownstream() {
+        job = job("'parallelism': 3, 'retry': {'maxAttempts': 1}", 100);
         planned();
         after("r1-s1", DONE);
         after("r1-s2-0", DONE);
