@@ -13,7 +13,7 @@ final class Admission {
                 resourceRules: [{apiGroups: [""], apiVersions: [v1], operations: [CREATE], resources: [pods]}]
               matchConditions: [{name: asked, expression: "CONDITION"}]
               reinvocationPolicy: Never
-              mutations: [{patchType: JSONPatch, jsonPatch: {expression: "[JSONPatch{op: 'add', CHANGE}]"}}]
+              mutations: [{patchType: ApplyConfiguration, applyConfiguration: {expression: "Object{spec: Object.spec{CHANGE}}"}}]
             ---
             apiVersion: admissionregistration.k8s.io/v1beta1
             kind: MutatingAdmissionPolicyBinding
@@ -33,12 +33,12 @@ final class Admission {
         install(
                 "gate",
                 "object.metadata.?annotations.gate.orValue('-') == object.metadata.?labels['dataflow.dev/stage'].orValue('')",
-                "path: '/spec/schedulingGates', value: [Object.spec.schedulingGates{name: 'injected'}]");
+                "schedulingGates: [Object.spec.schedulingGates{name: 'injected'}]");
         install(
                 "sidecar",
                 "object.metadata.?annotations.sidecar.hasValue()",
-                "path: '/spec/containers/-', value: Object.spec.containers{name: 'injected', image: 'localhost/busybox:latest', imagePullPolicy: 'Never',"
-                        + " command: ['sh', '-c', 'trap exit TERM; sleep 9999 & wait']}");
+                "containers: [Object.spec.containers{name: 'injected', image: 'localhost/busybox:latest', imagePullPolicy: 'Never'}],"
+                        + " terminationGracePeriodSeconds: 1");
     }
 
     /** The field of a spec that holds the pods of a stage back. */

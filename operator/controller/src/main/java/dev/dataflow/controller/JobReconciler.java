@@ -184,12 +184,11 @@ final class JobReconciler implements Reconciler<DataflowJob>, Cleaner<DataflowJo
         return DeleteControl.noFinalizerRemoval().rescheduleAfter(RETRY);
     }
 
-    /** Logs and gives the API server's reason for refusing a call. Any other error is the framework's to retry. */
+    /** Logs and gives the reason why a call to the API server has failed. */
     private static String refusal(DataflowJob job, KubernetesClientException error) {
-        if (error.getStatus() == null) {
-            throw error;
-        }
-        String message = String.valueOf(error.getStatus().getMessage());
+        String message = error.getStatus() == null
+                ? String.valueOf(error.getCause())
+                : String.valueOf(error.getStatus().getMessage());
         LOG.info(
                 "{}/{}: ApiError: {}",
                 job.getMetadata().getNamespace(),
