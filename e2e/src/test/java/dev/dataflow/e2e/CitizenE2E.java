@@ -81,7 +81,7 @@ class CitizenE2E extends ClusterTest {
                 .ok();
         apply(tally("tally", 0, ""));
 
-        sh("kubectl wait --for=condition=Complete dataflowjob/odd --timeout=3m");
+        sh("kubectl wait --for=jsonpath={.status.reason}=InvalidJob dataflowjob/odd --timeout=3m");
         awaitSuccess("tally");
     }
 

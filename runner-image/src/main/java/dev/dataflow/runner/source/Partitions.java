@@ -83,10 +83,17 @@ final class Partitions {
                 + PerFile.list(files.stream().map(file -> literal(file, key)).distinct()) + ") AS " + value;
         Optional<Shape> chosen = declared.find(key);
         if (chosen.isEmpty()) {
-            return Inference.infer(input.database(), values, List.of(Candidates.STANDARD))
+            Field inferred = Inference.infer(input.database(), values, List.of(Candidates.STANDARD))
                     .get(0)
                     .best()
                     .field(key);
+            // As numbers, the folders of versions 1.1 and 1.10 would be one.
+            boolean respelt = inferred.shape().sql().matches("DOUBLE|DECIMAL.*")
+                    && !input.database()
+                            .strings("FROM (" + values + ") WHERE " + value + " <> "
+                                    + Sql.cast(conversion(inferred).convert(value), "VARCHAR"))
+                            .isEmpty();
+            return respelt ? Field.inferred(key, Shape.Leaf.TEXT) : inferred;
         }
         Conversion conversion = conversion(Field.declared(key, chosen.get()));
         List<String> misfits = input.database()

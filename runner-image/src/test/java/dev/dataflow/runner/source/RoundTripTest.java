@@ -60,6 +60,68 @@ class RoundTripTest {
     }
 
     @ParameterizedTest
+    @CsvSource({
+        "a.csv.gz, gzip",
+        "a.txt.gz, gzip",
+        "a.json.gz, gzip",
+        "a.csv.zst, zstd",
+        "a.txt.zst, zstd",
+        "a.json.zst, zstd"
+    })
+    void filesThatWereJoinedAreReadWholeOrRefusedWhereverTheSecondIsCut(String name, String compression)
+            throws IOException {
+        volume.copy(
+                "FROM range(20)",
+                name,
+                name.contains("json") ? "FORMAT json" : "FORMAT csv",
+                "COMPRESSION " + compression);
+        byte[] one = Files.readAllBytes(volume.path(name));
+        byte[] two = Arrays.copyOf(one, 2 * one.length);
+        System.arraycopy(one, 0, two, one.length, one.length);
+
+        assertThat(volume.rows(volume.with(name, two).pin(name), 1).size()).isGreaterThanOrEqualTo(40);
+        for (int length = one.length + 1; length < two.length; length += 4) {
+            assertThat(volume.with(name, Arrays.copyOf(two, length)).refusal(name))
+                    .contains("BadData", "cut short");
+        }
+        two[one.length] = 0;
+        assertThat(volume.with(name, two).refusal(name)).contains("BadData", "damaged");
+    }
+
+    @Test
+    void rowsOfOneColumnAboveAnEmptyLineAreNoTitle() {
+        assertThat(volume.with("part-0.csv", "tags\na\n\nc|d\ne|f\n").read("part-0.csv"))
+                .contains("'a'", "'c|d'")
+                .hasSize(5);
+        assertThat(volume.with("a.csv", "name\nAnn\nBea\nCat\n\nSmith, Bob\nLee, Cy\n")
+                        .refusal("a.csv"))
+                .contains("BadData", "line ");
+    }
+
+    @Test
+    void totalsAboveAFootnoteAreNotTakenForData() {
+        volume.with("a.csv", "item,n\na,1\nb,2\nTotal,3\n,\nSource: a shop,\n");
+
+        assertThat(List.of(volume.refusal("a.csv"), volume.refusal("a.csv", "totalsRow", true)))
+                .allMatch(text -> text.contains("line 4: the row looks like totals"));
+        assertThat(volume.read("a.csv", "totalsRow", false)).hasSize(5);
+    }
+
+    @Test
+    void foldersThatNumbersWouldMergeStayText() {
+        assertThat(volume.with("in/v=1.1/a.txt", "a")
+                        .with("in/v=1.10/a.txt", "b")
+                        .read("in"))
+                .contains("'a'|'1.1'", "'b'|'1.10'");
+    }
+
+    @Test
+    void aMarkOfUtf8IsNotDecodedAsAnotherEncoding() {
+        assertThat(volume.with("a.csv", "\uFEFFa\nb\n").refusal("a.csv", "encoding", "windows-1252"))
+                .contains("unset encoding");
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"csv", "text"})
     void aLimitLeavesTheRestOfCompressedFilesUnread(String format) throws IOException {
         for (String name : List.of("d/1.zst", "d/2.zst")) {

@@ -38,6 +38,12 @@ public final class PipelineCheck {
                     FailureCode.INVALID_JOB,
                     "timeZone " + spec.timeZone() + " is unknown; write it like UTC or Europe/Oslo");
         }
+        if (spec.params() != null
+                && spec.params().keySet().stream().anyMatch(name -> name.length() > Limits.NAME_LENGTH)) {
+            throw new DataflowException(
+                    FailureCode.INVALID_JOB,
+                    "the name of a param may have at most " + Limits.NAME_LENGTH + " characters");
+        }
         List<String> names = StepNames.of(spec.pipeline());
         List<PipelineStep> steps = new ArrayList<>();
         for (Step step : spec.pipeline()) {

@@ -1,18 +1,15 @@
 package dev.dataflow.runner.source.file;
 
-import com.github.luben.zstd.ZstdInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.channels.Channels;
 import java.util.Locale;
-import java.util.zip.GZIPInputStream;
 
 /** How a file is compressed, as its name tells. */
 public enum Compression {
     NONE,
     GZIP,
     ZSTD;
-
-    private static final int BUFFER_BYTES = 1 << 16;
 
     public static Compression of(String name) {
         return switch (name.substring(Math.max(0, name.lastIndexOf('.'))).toLowerCase(Locale.ROOT)) {
@@ -35,8 +32,8 @@ public enum Compression {
         try {
             return switch (this) {
                 case NONE -> stored;
-                case GZIP -> new GZIPInputStream(stored, BUFFER_BYTES);
-                case ZSTD -> new ZstdInputStream(stored);
+                case GZIP -> GzipMembers.of(stored);
+                case ZSTD -> Channels.newInputStream(new ZstdFrames(Channels.newChannel(stored)));
             };
         } catch (IOException e) {
             stored.close();

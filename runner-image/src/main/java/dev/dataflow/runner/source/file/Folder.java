@@ -3,9 +3,9 @@ package dev.dataflow.runner.source.file;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.github.luben.zstd.ZstdIOException;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
+import java.io.BufferedInputStream;
 import java.io.BufferedReader;
 import java.io.EOFException;
 import java.io.IOException;
@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Arrays;
 import java.util.zip.ZipException;
 
 /**
@@ -32,6 +33,7 @@ import java.util.zip.ZipException;
  */
 public record Folder(String path, String shown, String encoding) {
     private static final char BYTE_ORDER_MARK = '\uFEFF';
+    private static final byte[] UTF8_MARK = String.valueOf(BYTE_ORDER_MARK).getBytes(UTF_8);
     private static final char REPLACEMENT = '\uFFFD';
 
     /** Work on a file's text. */
@@ -122,8 +124,18 @@ public record Folder(String path, String shown, String encoding) {
     private BufferedReader decode(InputFile file, CodingErrorAction action) throws IOException {
         var decoder =
                 Charset.forName(encoding).newDecoder().onMalformedInput(action).onUnmappableCharacter(action);
-        BufferedReader text = new BufferedReader(new InputStreamReader(open(file), decoder));
+        InputStream bytes = new BufferedInputStream(open(file));
+        BufferedReader text = new BufferedReader(new InputStreamReader(bytes, decoder));
         try {
+            bytes.mark(UTF8_MARK.length);
+            if (!isUtf8() && Arrays.equals(bytes.readNBytes(UTF8_MARK.length), UTF8_MARK)) {
+                text.close();
+                throw badData(
+                        file,
+                        "line 1",
+                        "it starts with the byte order mark of UTF-8, so it is not " + encoding + "; unset encoding");
+            }
+            bytes.reset();
             text.mark(1);
             if (text.read() != BYTE_ORDER_MARK) {
                 text.reset();
@@ -147,7 +159,7 @@ public record Folder(String path, String shown, String encoding) {
         if (error instanceof CharacterCodingException) {
             return badData(file, "line " + firstUndecodableLine(file), undecodable());
         }
-        if (error instanceof ZipException || error instanceof EOFException || error instanceof ZstdIOException) {
+        if (error instanceof ZipException || error instanceof EOFException) {
             return new DataflowException(
                     FailureCode.BAD_DATA,
                     show(file) + " is cut short, damaged or not "

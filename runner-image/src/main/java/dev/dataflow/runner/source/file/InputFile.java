@@ -62,4 +62,9 @@ public record InputFile(String name, long size, long modified, int layout, int p
         String bare = compression().strip(name.substring(name.lastIndexOf('/') + 1));
         return bare.contains(".") ? bare.substring(bare.lastIndexOf('.') + 1).toLowerCase(Locale.ROOT) : "";
     }
+
+    /** Whether it is named as {@code write} and Spark name their files, which hold nothing but a table. */
+    public boolean isPart() {
+        return name.startsWith("part-", name.lastIndexOf('/') + 1);
+    }
 }

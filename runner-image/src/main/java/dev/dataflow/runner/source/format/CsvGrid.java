@@ -38,8 +38,11 @@ public record CsvGrid(
     }
 
     @Override
-    public @Nullable String fault(Row row, boolean isLast) {
-        if (isLast && totalsRow == null && CsvMargins.looksLikeTotals(row)) {
+    public @Nullable String fault(Row row, Place place) {
+        if (place == Place.BEFORE_GAP && !Boolean.FALSE.equals(totalsRow) && CsvMargins.looksLikeTotals(row)) {
+            return "the row looks like totals, and others follow it; remove those, or set totalsRow to false if it is data";
+        }
+        if (place == Place.LAST && totalsRow == null && CsvMargins.looksLikeTotals(row)) {
             return "the last row looks like totals; set totalsRow to true to leave it out, or to false if it is data";
         }
         // Some programs end each row with a delimiter.

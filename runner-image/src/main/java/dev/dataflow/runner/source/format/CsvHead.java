@@ -25,7 +25,8 @@ import java.util.stream.Stream;
 /** Finds the delimiter and the header of a CSV file from its first lines. Where they leave a doubt, it asks. */
 final class CsvHead {
     private static final int LINES = 50;
-    private static final int TITLE_ROWS = 8;
+    /** More than these are likelier a table of one column, whose rows must not be dropped. */
+    private static final int TITLE_ROWS = 3;
 
     /** The line by which a file tells Excel its delimiter. */
     private static final Pattern SEPARATOR_HINT = Pattern.compile("sep=(.)[\r\n]");
@@ -161,7 +162,9 @@ final class CsvHead {
         }
         Attempt plain = new Attempt(syntax, rows.subList(skip, rows.size()));
         return Optional.of(
-                skipLines == null && options.header() ? belowTitle(plain).orElse(plain) : plain);
+                skipLines == null && options.header() && !file.isPart()
+                        ? belowTitle(plain).orElse(plain)
+                        : plain);
     }
 
     private boolean isEmpty(Row row) {
@@ -175,7 +178,7 @@ final class CsvHead {
                 .takeWhile(row -> row.filled() <= 1 && row.hasCertainEnd())
                 .count();
         if (title == 0
-                || title > TITLE_ROWS
+                || rows.stream().limit(title).filter(row -> row.filled() > 0).count() > TITLE_ROWS
                 || title == rows.size()
                 || rows.get(title - 1).filled() > 0) {
             return Optional.empty();

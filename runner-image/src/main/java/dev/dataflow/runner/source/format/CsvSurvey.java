@@ -61,7 +61,7 @@ final class CsvSurvey {
         Read read = options.read();
         // Spreadsheets save an empty row as bare delimiters, and people add units and totals. Sinks, ours and
         // Spark's, write only data.
-        boolean isPart = file.name().startsWith("part-", file.name().lastIndexOf('/') + 1);
+        boolean isPart = file.isPart();
         List<String> names = options.header() ? header(file, table) : numbered(table.width());
         long linesAbove =
                 options.header() ? table.top().lastLine() : table.top().line() - 1;

@@ -100,9 +100,9 @@ final class JsonSurvey {
     /** The file with its layout and pieces, unless it is empty. */
     private Optional<InputFile> arranged(InputFile file) {
         Folder folder = input.folder();
-        // DuckDB, which expands only JSON, takes the end of a zstd file for the end of its data, also in the middle of
-        // a frame. The file is pinned, so this check holds for every task.
-        if (file.compression() == Compression.ZSTD) {
+        // DuckDB, which expands only JSON, may take the place where a file is cut for the end of its data. The file is
+        // pinned, so this check holds for every task.
+        if (file.compression() != Compression.NONE) {
             folder.requireComplete(file);
         }
         if (setsAside) {

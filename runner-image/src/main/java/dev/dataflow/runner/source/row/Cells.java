@@ -90,7 +90,7 @@ public final class Cells implements DuckDBTableFunction<List<Slice>, Cursors, Vo
 
     private @Nullable String fault(Entry entry) {
         String flaw = flaw(entry.row(), input.folder());
-        return flaw == null ? grid.fault(entry.row(), entry.isLast()) : flaw;
+        return flaw == null ? grid.fault(entry.row(), entry.place()) : flaw;
     }
 
     /** What keeps a row from being read in any table, and what to do; null if nothing does. */

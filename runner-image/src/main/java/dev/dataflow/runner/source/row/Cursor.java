@@ -28,8 +28,11 @@ final class Cursor implements Closeable {
     /** Whether a row of data follows the range's last. */
     private boolean goesOn;
 
-    /** A row of the slice with this position, and whether it is the last in its file. */
-    record Entry(int slice, Row row, boolean isLast) {}
+    /** Whether empty rows came before the one that was read last. */
+    private boolean gap;
+
+    /** A row of the slice with this position, and its place in its file. */
+    record Entry(int slice, Row row, Grid.Place place) {}
 
     /** Some or all of the slice with this position. */
     record Range(int slice, Slice part) {}
@@ -59,7 +62,8 @@ final class Cursor implements Closeable {
                 boolean isLast = ahead == null && !goesOn;
                 // A broken quote may have swallowed other rows.
                 if (!(isLast && grid.dropsLastRow() && row.hasCertainEnd())) {
-                    batch.add(new Entry(index, row, isLast));
+                    Grid.Place within = gap ? Grid.Place.BEFORE_GAP : Grid.Place.WITHIN;
+                    batch.add(new Entry(index, row, isLast ? Grid.Place.LAST : within));
                     bytes += row.length();
                 }
             }
@@ -90,11 +94,13 @@ final class Cursor implements Closeable {
     private void advance() throws IOException {
         RowReader rows = requireNonNull(reader);
         goesOn = false;
+        gap = false;
         while (rows.offset() < end) {
             ahead = rows.next();
             if (ahead == null || isData(ahead)) {
                 return;
             }
+            gap = true;
         }
         ahead = null;
         if (rows.offset() != end) {
@@ -102,6 +108,7 @@ final class Cursor implements Closeable {
         }
         Row following = rows.next();
         while (following != null && !isData(following)) {
+            gap = true;
             following = rows.next();
         }
         goesOn = following != null;

@@ -4,6 +4,14 @@ import org.jspecify.annotations.Nullable;
 
 /** What the rows of a file mean. */
 public interface Grid {
+    /** Where a row of data stands. */
+    enum Place {
+        WITHIN,
+        /** An empty row follows, and then more data, as a spreadsheet's footnotes are. */
+        BEFORE_GAP,
+        LAST
+    }
+
     Syntax syntax();
 
     int width();
@@ -19,7 +27,7 @@ public interface Grid {
 
     /** Why a row of UTF-8 cannot be read, and what to do; null if it can. */
     @Nullable
-    String fault(Row row, boolean isLast);
+    String fault(Row row, Place place);
 
     /** A value of a row that has no fault. */
     byte @Nullable [] value(Row row, int column);
@@ -48,7 +56,7 @@ public interface Grid {
         }
 
         @Override
-        public @Nullable String fault(Row row, boolean isLast) {
+        public @Nullable String fault(Row row, Place place) {
             return null;
         }
 
