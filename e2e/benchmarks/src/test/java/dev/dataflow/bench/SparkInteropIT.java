@@ -34,8 +34,7 @@ class SparkInteropIT {
             "ignoreTrailingWhiteSpace", "false");
 
     /** Without a nullValue, Spark takes a quoted empty text for NULL too. */
-    private static final Map<String, String> OUR_CSV_VALUES =
-            Map.of("nullValue", "\\N");
+    private static final Map<String, String> OUR_CSV_VALUES = Map.of("nullValue", "\\N");
 
     private static final String MICROSECONDS =
             "map('timestampFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS', 'timestampNTZFormat', 'yyyy-MM-dd HH:mm:ss.SSSSSS')";
@@ -146,9 +145,16 @@ class SparkInteropIT {
     @ParameterizedTest
     @CsvSource({"json", "csv"})
     void sparkInfersDoublesFromNanAndTheInfinities(String format) throws Exception {
-        dataflow("sql: SELECT unnest(['nan', 'inf', '-inf']::DOUBLE[]) AS x", "write: {path: out, format: " + format + "}");
+        dataflow(
+                "sql: SELECT unnest(['nan', 'inf', '-inf']::DOUBLE[]) AS x",
+                "write: {path: out, format: " + format + "}");
 
-        assertThat(SPARK.read().format(format).option("header", "true").option("inferSchema", "true").load(data.resolve("out").toString()).collectAsList())
+        assertThat(SPARK.read()
+                        .format(format)
+                        .option("header", "true")
+                        .option("inferSchema", "true")
+                        .load(data.resolve("out").toString())
+                        .collectAsList())
                 .extracting(row -> row.get(0))
                 .containsExactlyInAnyOrder(Double.NaN, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY);
     }
