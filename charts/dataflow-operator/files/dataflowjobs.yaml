@@ -60,10 +60,30 @@ spec:
                 description: "Whether steps that need no exchange between them run\
                   \ in one task. Unset: true."
                 type: "boolean"
+              checkpoint:
+                description: "How often a stream saves its state and publishes its\
+                  \ rows, and where."
+                properties:
+                  interval:
+                    description: "The time between checkpoints, such as 1s or 5m.\
+                      \ Sinks publish at each. Unset: 10s."
+                    pattern: "^[1-9][0-9]{0,6}(ms|s|m|h|d)$"
+                    type: "string"
+                  path:
+                    description: "A folder that keeps the last checkpoint past the\
+                      \ job's deletion. A new job with this path resumes from it.\
+                      \ Unset: it is deleted with the job."
+                    maxLength: 1024
+                    minLength: 1
+                    type: "string"
+                type: "object"
               execution:
                 description: "How tasks are run. Stages: a stage reads when its parents\
-                  \ have finished. Unset: Stages."
+                  \ have finished. Pipelined: connected tasks run together, and read\
+                  \ each segment as it appears. Unset: Pipelined if a source is unbounded,\
+                  \ otherwise Stages."
                 enum:
+                - "Pipelined"
                 - "Stages"
                 type: "string"
               maxRunningPods:
@@ -125,6 +145,12 @@ spec:
                           maxLength: 65536
                           minLength: 1
                           type: "string"
+                        within:
+                          description: "Drops a row only if another like it has an\
+                            \ eventTime less than this apart, such as 10m. A stream\
+                            \ needs it. Unset: however far apart."
+                          pattern: "^[1-9][0-9]{0,6}(ms|s|m|h|d)$"
+                          type: "string"
                       type: "object"
                     extend:
                       description: "A select list of columns to add or replace; the\
@@ -154,14 +180,47 @@ spec:
                       description: "Makes rows with one BIGINT column, id, counted\
                         \ from 0."
                       properties:
+                        eventTime:
+                          description: "An expression that gives each row's timestamp.\
+                            \ The latest so far, less maxDelay, is a stream's watermark.\
+                            \ Unset: it has none, and so no windows."
+                          maxLength: 65536
+                          minLength: 1
+                          type: "string"
+                        idleTimeout:
+                          description: "After this long without input, the source\
+                            \ no longer holds back the watermark of other sources.\
+                            \ Unset: it always does."
+                          pattern: "^[1-9][0-9]{0,6}(ms|s|m|h|d)$"
+                          type: "string"
+                        lateRows:
+                          description: "The folder for a stream's rows that come after\
+                            \ their window was written, as Parquet. Unset: late-rows/\
+                            \ and the job's name."
+                          maxLength: 1024
+                          minLength: 1
+                          type: "string"
+                        maxDelay:
+                          description: "How far a row's eventTime may be behind the\
+                            \ latest so far, and still be in time. Unset: 0s."
+                          pattern: "^(0|[1-9][0-9]{0,6})(ms|s|m|h|d)$"
+                          type: "string"
                         rows:
-                          description: "The number of rows."
+                          description: "The number of rows. Unset: there is no end\
+                            \ to them."
                           maximum: 1.0E15
                           minimum: 0.0
                           type: "integer"
-                      required:
-                      - "rows"
+                        rowsPerSecond:
+                          description: "Makes a stream, which gives rows at this rate.\
+                            \ Unset: all at once."
+                          maximum: 1.0E9
+                          minimum: 1.0
+                          type: "integer"
                       type: "object"
+                      x-kubernetes-validations:
+                      - message: "generate needs rows or rowsPerSecond"
+                        rule: "has(self.rows) || has(self.rowsPerSecond)"
                     join:
                       description: "Joins the step's input with another step. A column\
                         \ name that would come out twice is an error."
@@ -305,6 +364,13 @@ spec:
                           maxLength: 1
                           minLength: 1
                           type: "string"
+                        eventTime:
+                          description: "An expression that gives each row's timestamp.\
+                            \ The latest so far, less maxDelay, is a stream's watermark.\
+                            \ Unset: it has none, and so no windows."
+                          maxLength: 65536
+                          minLength: 1
+                          type: "string"
                         format:
                           description: "The files' format. Unset: from their extension."
                           enum:
@@ -318,6 +384,24 @@ spec:
                             \ Unset: it does, and one that looks like data fails the\
                             \ job."
                           type: "boolean"
+                        idleTimeout:
+                          description: "After this long without input, the source\
+                            \ no longer holds back the watermark of other sources.\
+                            \ Unset: it always does."
+                          pattern: "^[1-9][0-9]{0,6}(ms|s|m|h|d)$"
+                          type: "string"
+                        lateRows:
+                          description: "The folder for a stream's rows that come after\
+                            \ their window was written, as Parquet. Unset: late-rows/\
+                            \ and the job's name."
+                          maxLength: 1024
+                          minLength: 1
+                          type: "string"
+                        maxDelay:
+                          description: "How far a row's eventTime may be behind the\
+                            \ latest so far, and still be in time. Unset: 0s."
+                          pattern: "^(0|[1-9][0-9]{0,6})(ms|s|m|h|d)$"
+                          type: "string"
                         nullValue:
                           description: "CSV: a text that means NULL where it is not\
                             \ quoted, such as NA. Unset: only an empty field does."
@@ -368,6 +452,12 @@ spec:
                             \ units, and is left out. Unset: it is data, and one that\
                             \ looks like units fails the job."
                           type: "boolean"
+                        watch:
+                          description: "Makes a stream, which looks for new files\
+                            \ this often, such as 1s. Unset: the files are listed\
+                            \ once."
+                          pattern: "^[1-9][0-9]{0,6}(ms|s|m|h|d)$"
+                          type: "string"
                       required:
                       - "path"
                       type: "object"
@@ -1163,7 +1253,8 @@ spec:
                 type: "integer"
               suspend:
                 description: "true ends the job's pods and starts no more, until it\
-                  \ is false again. Finished tasks are kept. Unset: false."
+                  \ is false again. Finished tasks are kept, and a stream takes a\
+                  \ last checkpoint. Unset: false."
                 type: "boolean"
               timeZone:
                 description: "The time zone of the job's SQL, such as Europe/Oslo.\
@@ -1240,6 +1331,7 @@ spec:
               execution:
                 description: "How the run's tasks are scheduled."
                 enum:
+                - "Pipelined"
                 - "Stages"
                 type: "string"
               fingerprint:

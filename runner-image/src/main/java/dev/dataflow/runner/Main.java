@@ -54,8 +54,10 @@ public final class Main {
         Budget budget = Budget.share(1);
         Runnable onFirstQuery = () ->
                 say("first query after " + ManagementFactory.getRuntimeMXBean().getUptime() + " ms");
-        Attempt attempt =
-                new Attempt(new Host(data, data, volume), new DuckDbEngine(volume, budget, onFirstQuery), assignment);
+        Attempt attempt = new Attempt(
+                new Host(data, data, volume, progress -> {}),
+                new DuckDbEngine(volume, budget, onFirstQuery),
+                assignment);
         CompletableFuture<Report> delivered = CompletableFuture.supplyAsync(
                 () -> {
                     Report report = attempt.run(this::trace);

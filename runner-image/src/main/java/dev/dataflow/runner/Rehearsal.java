@@ -66,8 +66,8 @@ public final class Rehearsal {
     /** Runs a pipeline without forks, with each of its operators as a stage of one task. */
     private void job(Pipeline pipeline) {
         run++;
-        Report planned = attempt(
-                new Assignment.Plan(pipeline, "UTC", false, new Assignment.ResultForm(1000, false), "", List.of()));
+        Report planned = attempt(new Assignment.Plan(
+                pipeline, "UTC", false, new Assignment.ResultForm(1000, false), "", List.of(), null));
         List<Outline.Node> nodes = ((Report.Planned) planned).outline().nodes();
         for (Outline.Node node : nodes) {
             attempt(new Assignment.Compute(
@@ -83,7 +83,8 @@ public final class Rehearsal {
                             .flatMap(reader -> reader.inputs().stream())
                             .filter(link -> link.from() == node.id())
                             .map(link -> new Assignment.Output(link.id(), link.needs(), 2))
-                            .toList()));
+                            .toList(),
+                    null));
         }
         attempt(new Assignment.Finish(List.of(output(nodes.size() - 1))));
     }

@@ -113,7 +113,7 @@ class FaultSimulationTest {
                 return super.perform(kind, path, operation);
             }
         };
-        Host host = new Host(folder, folder, volume);
+        Host host = new Host(folder, folder, volume, progress -> {});
         return new Attempt(
                         host,
                         new DuckDbEngine(volume, Budget.share(2), () -> {}),

@@ -75,7 +75,7 @@ class StageReuseTest {
                 Assignment assignment =
                         new Assignment(Assignment.VERSION, "job", ledger.run().number(), "", List.of(), launch.work());
                 Report report = new Attempt(
-                                new Host(folder, folder, volume),
+                                new Host(folder, folder, volume, progress -> {}),
                                 new DuckDbEngine(volume, Budget.share(1), () -> {}),
                                 assignment)
                         .run(Throwable::printStackTrace);

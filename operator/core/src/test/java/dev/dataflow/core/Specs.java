@@ -24,7 +24,7 @@ public final class Specs {
 
         public Nodes source(String step, long bytes) {
             nodes.add(new Outline.Node(
-                    nodes.size(), step, Outline.Kind.SOURCE, List.of(), new Outline.Size(bytes, 100_000), null));
+                    nodes.size(), step, Outline.Kind.SOURCE, List.of(), new Outline.Size(bytes, 100_000), false, null));
             return this;
         }
 
@@ -44,9 +44,9 @@ public final class Specs {
                 int from = nodes.stream().map(Outline.Node::step).toList().indexOf(words.get(0));
                 Partitioner needs = words.size() > 1 ? Partitioner.valueOf(words.get(1)) : Partitioner.FORWARD;
                 fed.add(new Outline.Link(
-                        ++links, from, needs, words.stream().skip(2).toList()));
+                        ++links, from, needs, words.stream().skip(2).toList(), false));
             }
-            nodes.add(new Outline.Node(nodes.size(), step, kind, fed, null, null));
+            nodes.add(new Outline.Node(nodes.size(), step, kind, fed, null, false, null));
             return this;
         }
 

@@ -21,7 +21,6 @@ import dev.dataflow.runner.source.FileSource;
 import dev.dataflow.runner.step.BoundStep;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.BitSet;
 import java.util.Deque;
@@ -186,8 +185,7 @@ public final class CachedSteps {
     }
 
     private static Optional<Duration> lifetime(BoundStep step) {
-        return Optional.ofNullable(step.step().spec().cache())
-                .map(text -> Duration.of(Window.micros(text), ChronoUnit.MICROS));
+        return Optional.ofNullable(step.step().spec().cache()).map(Window::duration);
     }
 
     /** Of the SQL, with its params, and of the pinned files, from the sources down to this step. */

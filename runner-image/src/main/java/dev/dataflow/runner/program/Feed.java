@@ -32,6 +32,6 @@ public record Feed(
         List<String> keys = Stream.concat(
                         spread.keys().stream(), spread.order().stream().map(SortKey::sql))
                 .toList();
-        return new Outline.Link(link, from, spread.partitioner(), keys);
+        return new Outline.Link(link, from, spread.partitioner(), keys, false);
     }
 }

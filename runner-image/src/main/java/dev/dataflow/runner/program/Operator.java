@@ -46,6 +46,6 @@ public record Operator(
             note = "runs in one task: " + opaque.reason();
         }
         return new Outline.Node(
-                id, step, kind, feeds.stream().map(Feed::outline).toList(), size, note);
+                id, step, kind, feeds.stream().map(Feed::outline).toList(), size, false, note);
     }
 }

@@ -104,7 +104,10 @@ public final class Binder {
         return switch (step.operation()) {
             case READ -> source(step, FileSources.pin(withParams(step.value(Read.class)), paths, database));
             case GENERATE ->
-                source(step, new GeneratedSource(step.value(Step.Generate.class).rows()));
+                source(
+                        step,
+                        new GeneratedSource(
+                                requireNonNull(step.value(Step.Generate.class).rows())));
             case MAP, FLAT_MAP -> select(step, first, sql -> sql.map(step.value(String.class)));
             case EXTEND -> select(step, first, sql -> sql.extend(step.value(String.class)));
             case FILTER -> select(step, first, sql -> sql.filter(step.value(String.class)));

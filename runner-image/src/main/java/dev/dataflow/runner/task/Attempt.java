@@ -140,7 +140,7 @@ public final class Attempt {
         // Each attempt has a key of its own, since nothing reads this stage. The decision to publish picks the winner.
         TaskId only = new TaskId(1, 0);
         Manifest manifest =
-                compute(program, new Assignment.Compute(only, Commits.newId(), 1, 0, all, List.of(), List.of()));
+                compute(program, new Assignment.Compute(only, Commits.newId(), 1, 0, all, List.of(), List.of(), null));
         return publish(program, Map.of(only, manifest));
     }
 

@@ -12,6 +12,8 @@ public enum FailureCode {
     OUTPUT_REFUSED("OutputRefused", FailureClass.USER),
     VOLUME_UNUSABLE("VolumeUnusable", FailureClass.USER),
 
+    RERUN_REQUIRED("RerunRequired", FailureClass.USER),
+    CHECKPOINT_UNUSABLE("CheckpointUnusable", FailureClass.USER),
     RUN_ABORTED("RunAborted", FailureClass.USER),
     DEADLINE_EXCEEDED("DeadlineExceeded", FailureClass.USER),
     START_TIMEOUT("StartTimeout", FailureClass.USER),

@@ -4,6 +4,8 @@ import com.fasterxml.jackson.annotation.JsonSubTypes;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a runner is told.
@@ -29,6 +31,7 @@ public record Assignment(int version, String job, int run, String attempt, List<
     @JsonSubTypes({
         @JsonSubTypes.Type(value = Plan.class, name = "plan"),
         @JsonSubTypes.Type(value = Compute.class, name = "compute"),
+        @JsonSubTypes.Type(value = Coordinate.class, name = "coordinate"),
         @JsonSubTypes.Type(value = Finish.class, name = "finish"),
         @JsonSubTypes.Type(value = Cleanup.class, name = "cleanup")
     })
@@ -40,6 +43,7 @@ public record Assignment(int version, String job, int run, String attempt, List<
      * @param runIfSmall whether to run the whole job too, if {@link Outline#isSmall()}
      * @param environment a digest of the image and its settings, without which no result is reused
      * @param keep the earlier runs whose files may be reused
+     * @param stream if a source is unbounded
      */
     public record Plan(
             Pipeline pipeline,
@@ -47,8 +51,17 @@ public record Assignment(int version, String job, int run, String attempt, List<
             boolean runIfSmall,
             ResultForm results,
             String environment,
-            List<Integer> keep)
+            List<Integer> keep,
+            @Nullable Stream stream)
             implements Work {}
+
+    /**
+     * What a stream has beside its steps.
+     *
+     * @param name the job's, which the folder for late rows has by default
+     * @param checkpointPath as it was written
+     */
+    public record Stream(String name, @Nullable String checkpointPath) {}
 
     /**
      * How the rows of {@code take} steps are reported.
@@ -62,6 +75,7 @@ public record Assignment(int version, String job, int run, String attempt, List<
      * Runs nodes of the outline on one share of their inputs, and commits the result.
      *
      * @param key its stage's
+     * @param region if it runs together with other tasks
      */
     public record Compute(
             TaskId task,
@@ -70,8 +84,35 @@ public record Assignment(int version, String job, int run, String attempt, List<
             int generation,
             List<Integer> nodes,
             List<Input> inputs,
-            List<Output> outputs)
+            List<Output> outputs,
+            @Nullable Region region)
             implements Work {}
+
+    /**
+     * A task's place among those that run together. They start with new generations whenever any of them has failed.
+     *
+     * @param segments into how many it cuts its share of each bounded source
+     * @param links for each of its inputs and outputs that is pipelined, the stage at the other end
+     * @param epoch in a stream, the generation of its coordinator
+     */
+    public record Region(
+            int segments,
+            Map<Integer, StageOutput> links,
+            @Nullable Integer epoch) {}
+
+    /**
+     * The finish task of a stream, which runs beside its tasks: it hands out input, completes checkpoints and publishes.
+     * When it is told to end, it takes a last checkpoint, for which the tasks must run on.
+     *
+     * @param epoch its generation
+     * @param stages all that run with it
+     * @param rerun a digest of the annotation that asks for a new run, if the job has it
+     */
+    public record Coordinate(
+            int epoch,
+            List<StageOutput> stages,
+            long intervalMillis,
+            @Nullable String rerun) implements Work {}
 
     /** A link that comes from another stage. */
     public record Input(int link, Partitioner partitioner, int buckets, StageOutput producer) {}

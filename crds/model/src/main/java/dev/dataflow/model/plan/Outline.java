@@ -30,6 +30,8 @@ public record Outline(List<Node> nodes) {
         SINK,
         /** Stores its rows for other runs, and passes them on. */
         CACHE,
+        /** Remembers a stream's rows by their keys. Its exchange is never dropped, since that is how its state is divided. */
+        STATE,
         /** SQL of a shape that cannot be spread, which runs in one task. */
         OPAQUE;
 
@@ -44,6 +46,7 @@ public record Outline(List<Node> nodes) {
      * One operator.
      *
      * @param size for a source
+     * @param streaming whether it runs for as long as the job's stream does: what an unbounded source reaches, and every sink
      * @param note what {@code explain} says about it
      */
     public record Node(
@@ -52,6 +55,7 @@ public record Outline(List<Node> nodes) {
             Kind kind,
             List<Link> inputs,
             @Nullable Size size,
+            boolean streaming,
             @Nullable String note) {}
 
     /** How much a source holds, and how many tasks can share it. */
@@ -63,15 +67,21 @@ public record Outline(List<Node> nodes) {
      * @param id unique in the outline
      * @param needs how the rows must be spread over the node's tasks
      * @param keys for hash and range; equal keys anywhere in the outline stand for equal values of a row
+     * @param blocks whether the node can do nothing with its other inputs before it has all of this one: a join's build side
      */
-    public record Link(int id, int from, Partitioner needs, List<String> keys) {}
+    public record Link(int id, int from, Partitioner needs, List<String> keys, boolean blocks) {}
 
-    /** Whether one task is enough for all the input. */
+    public boolean isStream() {
+        return nodes.stream().anyMatch(Node::streaming);
+    }
+
+    /** Whether one task is enough for all the input, and can come to its end. */
     public boolean isSmall() {
-        return nodes.stream()
-                        .mapToDouble(
-                                node -> node.size() == null ? 0 : node.size().bytes())
-                        .sum()
-                <= BYTES_PER_TASK;
+        return !isStream()
+                && nodes.stream()
+                                .mapToDouble(node ->
+                                        node.size() == null ? 0 : node.size().bytes())
+                                .sum()
+                        <= BYTES_PER_TASK;
     }
 }

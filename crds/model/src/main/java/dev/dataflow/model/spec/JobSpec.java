@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
@@ -27,7 +28,7 @@ public record JobSpec(
         List<Step> pipeline,
 
         @JsonPropertyDescription(
-                "How tasks are run. Stages: a stage reads when its parents have finished. Unset: Stages.")
+                "How tasks are run. Stages: a stage reads when its parents have finished. Pipelined: connected tasks run together, and read each segment as it appears. Unset: Pipelined if a source is unbounded, otherwise Stages.")
         @Nullable
         ExecutionMode execution,
 
@@ -66,6 +67,9 @@ public record JobSpec(
         @JsonPropertyDescription("How often a failing task is tried.") @Nullable
         Retry retry,
 
+        @JsonPropertyDescription("How often a stream saves its state and publishes its rows, and where.") @Nullable
+        Checkpoint checkpoint,
+
         @JsonPropertyDescription("Whether steps that need no exchange between them run in one task. Unset: true.")
         @Nullable
         Boolean chaining,
@@ -76,7 +80,7 @@ public record JobSpec(
         Boolean speculation,
 
         @JsonPropertyDescription(
-                "true ends the job's pods and starts no more, until it is false again. Finished tasks are kept. Unset: false.")
+                "true ends the job's pods and starts no more, until it is false again. Finished tasks are kept, and a stream takes a last checkpoint. Unset: false.")
         @Nullable
         Boolean suspend,
 
@@ -104,8 +108,24 @@ public record JobSpec(
     /** How the tasks of a run are scheduled. */
     public enum ExecutionMode {
         @JsonProperty("Stages")
-        STAGES
+        STAGES,
+        @JsonProperty("Pipelined")
+        PIPELINED
     }
+
+    /** The checkpoints of a stream. */
+    public record Checkpoint(
+            @Pattern(Window.DURATION)
+            @JsonPropertyDescription(
+                    "The time between checkpoints, such as 1s or 5m. Sinks publish at each. Unset: 10s.")
+            @Nullable
+            String interval,
+
+            @Size(min = 1, max = Limits.PATH_LENGTH)
+            @JsonPropertyDescription(
+                    "A folder that keeps the last checkpoint past the job's deletion. A new job with this path resumes from it. Unset: it is deleted with the job.")
+            @Nullable
+            String path) {}
 
     /** The claim that every pod of the job mounts. */
     public record SharedVolume(
@@ -128,6 +148,19 @@ public record JobSpec(
                     "A task that runs out of memory is tried again with twice as much, up to this. Unset: 8 times its limit.")
             @Nullable
             Quantity maxMemory) {}
+
+    /** Whether a source is unbounded. */
+    public boolean streams() {
+        return pipeline.stream().anyMatch(Step::unbounded);
+    }
+
+    public ExecutionMode mode() {
+        return requireNonNullElse(execution, streams() ? ExecutionMode.PIPELINED : ExecutionMode.STAGES);
+    }
+
+    public Duration checkpointInterval() {
+        return Window.duration(requireNonNullElse(checkpoint == null ? null : checkpoint.interval(), "10s"));
+    }
 
     public boolean suspends() {
         return Boolean.TRUE.equals(suspend);

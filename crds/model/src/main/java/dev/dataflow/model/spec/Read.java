@@ -1,10 +1,13 @@
 package dev.dataflow.model.spec;
 
 import com.fasterxml.jackson.annotation.JsonPropertyDescription;
+import dev.dataflow.model.Json;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
+import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The value of a {@code read} step. */
@@ -103,7 +106,38 @@ public record Read(
         @JsonPropertyDescription("CSV, JSON lines and text: where rows that cannot be read are set aside. Unset: the"
                 + " first fails the job.")
         @Nullable
-        BadRows badRows) {
+        BadRows badRows,
+
+        @Pattern(Window.DURATION)
+        @JsonPropertyDescription(
+                "Makes a stream, which looks for new files this often, such as 1s. Unset: the files are listed once.")
+        @Nullable
+        String watch,
+
+        @Size(min = 1, max = Limits.SQL_LENGTH)
+        @JsonPropertyDescription(
+                "An expression that gives each row's timestamp. The latest so far, less maxDelay, is a stream's watermark. Unset: it has none, and so no windows.")
+        @Nullable
+        String eventTime,
+
+        @Pattern(Window.DELAY)
+        @JsonPropertyDescription(
+                "How far a row's eventTime may be behind the latest so far, and still be in time. Unset: 0s.")
+        @Nullable
+        String maxDelay,
+
+        @Pattern(Window.DURATION)
+        @JsonPropertyDescription(
+                "After this long without input, the source no longer holds back the watermark of other sources. Unset: it always does.")
+        @Nullable
+        String idleTimeout,
+
+        @Size(min = 1, max = Limits.PATH_LENGTH)
+        @JsonPropertyDescription(
+                "The folder for a stream's rows that come after their window was written, as Parquet. Unset: late-rows/ and the job's name.")
+        @Nullable
+        String lateRows)
+        implements Timed {
 
     /** Where rows that cannot be read go, and how many may. */
     public record BadRows(
@@ -120,7 +154,6 @@ public record Read(
 
     /** A read with every option unset. */
     public static Read of(String path) {
-        return new Read(
-                path, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null, null);
+        return Json.MAPPER.convertValue(Map.of("path", path), Read.class);
     }
 }

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.annotation.JsonPropertyDescription;
 import io.fabric8.generator.annotation.Max;
 import io.fabric8.generator.annotation.Min;
 import io.fabric8.generator.annotation.Pattern;
-import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
 import java.util.List;
@@ -146,10 +145,49 @@ public record Step(
         @Nullable
         Integer take) {
 
+    /** Whether it is a source whose rows come over time, which makes its job a stream. */
+    public boolean unbounded() {
+        return (read != null && read.watch() != null) || (generate != null && generate.rowsPerSecond() != null);
+    }
+
     /** The value of a {@code generate} step. */
+    @ValidationRule(
+            value = "has(self.rows) || has(self.rowsPerSecond)",
+            message = "generate needs rows or rowsPerSecond")
     public record Generate(
-            @Required @Min(0) @Max(1e15) @JsonPropertyDescription("The number of rows.")
-            Long rows) {}
+            @Min(0) @Max(1e15) @JsonPropertyDescription("The number of rows. Unset: there is no end to them.") @Nullable
+            Long rows,
+
+            @Min(1)
+            @Max(1_000_000_000)
+            @JsonPropertyDescription("Makes a stream, which gives rows at this rate. Unset: all at once.")
+            @Nullable
+            Integer rowsPerSecond,
+
+            @Size(min = 1, max = Limits.SQL_LENGTH)
+            @JsonPropertyDescription(
+                    "An expression that gives each row's timestamp. The latest so far, less maxDelay, is a stream's watermark. Unset: it has none, and so no windows.")
+            @Nullable
+            String eventTime,
+
+            @Pattern(Window.DELAY)
+            @JsonPropertyDescription(
+                    "How far a row's eventTime may be behind the latest so far, and still be in time. Unset: 0s.")
+            @Nullable
+            String maxDelay,
+
+            @Pattern(Window.DURATION)
+            @JsonPropertyDescription(
+                    "After this long without input, the source no longer holds back the watermark of other sources. Unset: it always does.")
+            @Nullable
+            String idleTimeout,
+
+            @Size(min = 1, max = Limits.PATH_LENGTH)
+            @JsonPropertyDescription(
+                    "The folder for a stream's rows that come after their window was written, as Parquet. Unset: late-rows/ and the job's name.")
+            @Nullable
+            String lateRows)
+            implements Timed {}
 
     /** The value of a {@code distinct} step. */
     public record Distinct(
@@ -157,7 +195,13 @@ public record Step(
             @JsonPropertyDescription(
                     "An ORDER BY list; the first row of each key is kept. Unset: the first after a sort, or else any.")
             @Nullable
-            String firstBy) {}
+            String firstBy,
+
+            @Pattern(Window.DURATION)
+            @JsonPropertyDescription(
+                    "Drops a row only if another like it has an eventTime less than this apart, such as 10m. A stream needs it. Unset: however far apart.")
+            @Nullable
+            String within) {}
 
     /** The value of a {@code rebalance} step. */
     public record Rebalance() {}

@@ -5,6 +5,7 @@ import io.fabric8.generator.annotation.Pattern;
 import io.fabric8.generator.annotation.Required;
 import io.fabric8.generator.annotation.Size;
 import io.fabric8.generator.annotation.ValidationRule;
+import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,13 @@ public record Window(
         String gap) {
 
     static final String DURATION = "^[1-9][0-9]{0,6}(ms|s|m|h|d)$";
+
+    /** A duration that may be none. */
+    static final String DELAY = "^(0|[1-9][0-9]{0,6})(ms|s|m|h|d)$";
+
+    public static Duration duration(String text) {
+        return Duration.of(micros(text), ChronoUnit.MICROS);
+    }
 
     public static long micros(String duration) {
         ChronoUnit unit = switch (duration.replaceAll("\\d", "")) {

@@ -104,7 +104,7 @@ public final class LocalHost {
     Attempt attempt(Assignment.Work work, int sharing) {
         List<String> mounts = paths.mounts().stream().map(Path::toString).toList();
         return new Attempt(
-                new Host(paths.root(), scratchRoot, VOLUME),
+                new Host(paths.root(), scratchRoot, VOLUME, progress -> {}),
                 new DuckDbEngine(VOLUME, Budget.share(sharing), () -> {}),
                 new Assignment(Assignment.VERSION, job, 1, job, mounts, work));
     }

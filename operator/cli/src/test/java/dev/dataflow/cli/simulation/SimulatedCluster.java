@@ -168,7 +168,7 @@ final class SimulatedCluster {
             json = json.replaceAll("\"generation\":\\d+", "\"generation\":0");
         }
         process.start(new Attempt(
-                new Host(root, root, process),
+                new Host(root, root, process, progress -> {}),
                 new ToyEngine(process, random, input, sabotage),
                 Json.read(json, Assignment.class)));
         return process;

@@ -23,6 +23,7 @@ public record Job(JobSpec spec, int maxRunningPods, Assignment.ResultForm result
                 CompiledPlan.mayRunWhole(spec),
                 results,
                 environment,
-                keep);
+                keep,
+                null);
     }
 }

@@ -167,7 +167,8 @@ final class RunGraph {
                         .toList(),
                 vertex.outputs().stream()
                         .map(set -> new Assignment.Output(set.id(), set.partitioner(), set.buckets()))
-                        .toList());
+                        .toList(),
+                null);
         return new Decision.Launch(execution, work, vertex.resources(), doublings, node.apply(work));
     }
 }

@@ -1,0 +1,60 @@
+package dev.dataflow.runner.source;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dataflow.model.spec.Limits;
+import dev.dataflow.runner.duckdb.Column;
+import dev.dataflow.runner.duckdb.Database;
+import dev.dataflow.runner.duckdb.Sql;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A source whose rows come over time. A stream's coordinator cuts it into batches, each an ordinary pinned source with
+ * the same columns, of which every task reads its share. By itself it has no rows.
+ */
+public interface Unbounded extends Source {
+    /**
+     * Starts to look for input.
+     *
+     * @param position what an earlier enumerator of the same input gave, perhaps in another job; null at the start
+     */
+    Enumerator open(Database database, @Nullable JsonNode position);
+
+    /** What tells its input from any other, and stays the same when an edit leaves its position valid. */
+    String identity();
+
+    @Override
+    default long bytes() {
+        return 0;
+    }
+
+    @Override
+    default int maxTasks() {
+        return Limits.PARALLELISM;
+    }
+
+    @Override
+    default Scan scan(Database database, List<Column> wanted, Share share) {
+        return () -> Sql.empty(wanted);
+    }
+
+    /** Hands out each row once. */
+    interface Enumerator {
+        /**
+         * The oldest input that has not been handed out, if there is any. It is asked every few milliseconds, and never waits.
+         *
+         * @param now in epoch milliseconds
+         * @param maxBytes about how much one batch should hold
+         */
+        Optional<Source> next(long now, long maxBytes);
+
+        /** Whether all input has been handed out, and no more will come. */
+        default boolean hasEnded() {
+            return false;
+        }
+
+        /** Where to go on after the batches so far. It is stored in every checkpoint, so its size must not grow. */
+        JsonNode position();
+    }
+}
