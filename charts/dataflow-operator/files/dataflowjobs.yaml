@@ -1297,8 +1297,41 @@ spec:
             properties:
               badRows:
                 description: "How many unreadable rows were set aside, once the run\
-                  \ has succeeded. Unset: none."
+                  \ has succeeded or as of a stream's last checkpoint. Unset: none."
                 type: "integer"
+              checkpoint:
+                description: "A stream's last checkpoint. Unset: it has made none."
+                properties:
+                  durationMillis:
+                    description: "How long it took, in milliseconds."
+                    type: "integer"
+                  id:
+                    description: "The checkpoint's number, from 1."
+                    type: "integer"
+                  lateRows:
+                    description: "Rows that came too late and were set aside, since\
+                      \ the stream's start."
+                    type: "integer"
+                  restarts:
+                    description: "How often this job has restarted the stream after\
+                      \ a failure."
+                    type: "integer"
+                  rowsIn:
+                    description: "Rows that the unbounded sources have given, since\
+                      \ the stream's start."
+                    type: "integer"
+                  rowsOut:
+                    description: "Rows that the write steps have published, since\
+                      \ the stream's start."
+                    type: "integer"
+                  time:
+                    description: "When it was completed."
+                    type: "string"
+                  watermark:
+                    description: "The event time up to which windows are written.\
+                      \ Unset: there is none yet."
+                    type: "string"
+                type: "object"
               completionTime:
                 description: "When the run succeeded or failed."
                 type: "string"
@@ -1409,8 +1442,7 @@ spec:
                 items:
                   properties:
                     bytesOut:
-                      description: "Bytes that its finished tasks wrote to exchanges\
-                        \ and sinks."
+                      description: "The same in bytes."
                       type: "integer"
                     completionTime:
                       description: "When its last task was seen to finish."
@@ -1436,7 +1468,7 @@ spec:
                       type: "string"
                     rowsOut:
                       description: "Rows that its finished tasks wrote to exchanges\
-                        \ and sinks."
+                        \ and sinks; in a stream, its tasks since they last started."
                       type: "integer"
                     running:
                       description: "Tasks that have a pod now."

@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.model.Json;
 import dev.dataflow.model.plan.Assignment;
+import dev.dataflow.model.report.Heartbeat;
 import dev.dataflow.model.report.Report;
 import dev.dataflow.model.report.ReportWire;
+import dev.dataflow.model.report.StreamProgress;
 import dev.dataflow.runner.duckdb.Budget;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.task.Attempt;
@@ -20,7 +22,10 @@ import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Timer;
+import java.util.TimerTask;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /** A runner's pod: one attempt, from the assignment in its environment to its termination message. */
 public final class Main {
@@ -54,8 +59,12 @@ public final class Main {
         Budget budget = Budget.share(1);
         Runnable onFirstQuery = () ->
                 say("first query after " + ManagementFactory.getRuntimeMXBean().getUptime() + " ms");
+        Heartbeats heartbeats = new Heartbeats();
+        if (assignment.work() instanceof Assignment.Coordinate) {
+            heartbeats.start();
+        }
         Attempt attempt = new Attempt(
-                new Host(data, data, volume, progress -> {}),
+                new Host(data, data, volume, heartbeats::beat),
                 new DuckDbEngine(volume, budget, onFirstQuery),
                 assignment);
         CompletableFuture<Report> delivered = CompletableFuture.supplyAsync(
@@ -73,6 +82,34 @@ public final class Main {
         // A pod that is told to end gives up its query, but finishes publishing if that has begun.
         Runtime.getRuntime().addShutdownHook(new Thread(() -> attempt.stopAndAwait(delivered)));
         return delivered.join();
+    }
+
+    /** What a coordinator prints for the operator. There is no end to these lines, so they are not kept on the volume. */
+    private static final class Heartbeats {
+        private long number;
+        private @Nullable StreamProgress last;
+
+        void start() {
+            new Timer("heartbeat", true)
+                    .schedule(
+                            new TimerTask() {
+                                @Override
+                                public void run() {
+                                    repeat();
+                                }
+                            },
+                            0,
+                            Heartbeat.PERIOD.toMillis());
+        }
+
+        synchronized void beat(StreamProgress progress) {
+            last = progress;
+            repeat();
+        }
+
+        private synchronized void repeat() {
+            System.out.println(new Heartbeat(++number, last).line());
+        }
     }
 
     private static void deliver(ReportWire wire, Path terminationLog) {

@@ -37,6 +37,9 @@ final class JobOptions {
     /** What the rows of take steps may come to. The CLI has no status to keep small. */
     private static final int RESULT_BYTES = 16 << 20;
 
+    /** Each is a thread with a database of its own. */
+    private static final int LARGEST_REGION = 256;
+
     @Parameters(paramLabel = "FILE", description = "A YAML file with one DataflowJob.")
     private Path file;
 
@@ -49,7 +52,7 @@ final class JobOptions {
     @Option(names = "--parallelism", paramLabel = "N", description = "Tasks per stage, in place of spec.parallelism.")
     private @Nullable Integer parallelism;
 
-    @Option(names = "--execution", paramLabel = "E", description = "In place of spec.execution: Stages.")
+    @Option(names = "--execution", paramLabel = "E", description = "In place of spec.execution: Stages or Pipelined.")
     private JobSpec.@Nullable ExecutionMode execution;
 
     @Option(names = "--param", paramLabel = "K=V", description = "Sets one of spec.params.")
@@ -60,8 +63,8 @@ final class JobOptions {
     }
 
     /** The job, for a machine that runs a few tasks at once, each on all of its cores. */
-    Job job(boolean jsonResults) {
-        ObjectNode spec = JobFile.readSpec(file);
+    Job job(JobFile.Content content, boolean jsonResults) {
+        ObjectNode spec = content.spec().deepCopy();
         // Nothing could resume it here.
         spec.remove("suspend");
         if (parallelism != null) {
@@ -76,8 +79,12 @@ final class JobOptions {
             spec.set("execution", Json.MAPPER.valueToTree(execution));
         }
         return new Job(
+                content.name(),
                 Json.MAPPER.convertValue(spec, JobSpec.class),
-                Math.min(4, Runtime.getRuntime().availableProcessors()),
+                new Job.Capacity(
+                        Math.min(4, Runtime.getRuntime().availableProcessors()),
+                        LARGEST_REGION,
+                        "this command runs at most " + LARGEST_REGION),
                 new Assignment.ResultForm(RESULT_BYTES, jsonResults),
                 false);
     }
@@ -94,7 +101,7 @@ final class JobOptions {
 
     /** Compiles the job on the inputs as they are now. Nothing is written. */
     CompiledPlan compile() {
-        Job job = job(false);
+        Job job = job(JobFile.read(file), false);
         Pipeline pipeline = PipelineCheck.check(job.spec());
         Assignment.Plan plan = job.plan(pipeline, "", List.of());
         DataPaths paths = paths();

@@ -11,6 +11,7 @@ import java.io.FileOutputStream;
 import java.io.PrintWriter;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -33,7 +34,16 @@ public final class Main implements CommandLine.IVersionProvider {
         Database.preload();
         PrintWriter out = new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8);
         PrintWriter err = new PrintWriter(System.err, true, UTF_8);
-        FutureTask<Integer> status = new FutureTask<>(() -> execute(out, err, args));
+        AtomicBoolean signalled = new AtomicBoolean();
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> signalled.set(true)));
+        FutureTask<Integer> status = new FutureTask<>(() -> {
+            int code = execute(out, err, args);
+            if (code == 0 && signalled.get()) {
+                // A signal is how a stream is meant to end, but the JVM would exit with the signal's status.
+                Runtime.getRuntime().halt(0);
+            }
+            return code;
+        });
         new Thread(null, status, "command", Attempt.STACK_BYTES).start();
         System.exit(status.get());
     }

@@ -1,5 +1,6 @@
 package dev.dataflow.cli;
 
+import dev.dataflow.cli.jobfile.JobFile;
 import dev.dataflow.cli.local.LocalRun;
 import dev.dataflow.core.check.PipelineCheck;
 import dev.dataflow.core.schedule.Job;
@@ -8,8 +9,11 @@ import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.Failure;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.report.Result;
+import dev.dataflow.model.report.StreamProgress;
+import dev.dataflow.model.spec.JobSpec;
 import java.io.PrintWriter;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
@@ -35,12 +39,18 @@ final class RunCommand implements Callable<Integer> {
 
     @Override
     public Integer call() throws InterruptedException {
-        Job job = options.job(format == ResultFormat.JSON);
+        JobFile.Content content = JobFile.read(options.file());
+        Job job = options.job(content, format == ResultFormat.JSON);
         PipelineCheck.check(job.spec());
         PrintWriter err = command.commandLine().getErr();
-        Ledger.Ending ending;
+        Ledger ledger;
         try (LocalRun run = new LocalRun(job, options.paths(), err)) {
-            ending = run.run(new Progress(err, Terminal.isOnStderr()));
+            ledger = run.run(content.rerun(), new Progress(err, Terminal.isOnStderr()));
+        }
+        Ledger.Ending ending = ledger.ending();
+        if (ending == null) {
+            err.println(stopped(ledger.stream().progress(), job.spec()));
+            return 0;
         }
         if (ending.failure() != null) {
             throw new DataflowException(ending.failure());
@@ -58,5 +68,12 @@ final class RunCommand implements Callable<Integer> {
             }
         }
         return 0;
+    }
+
+    private static String stopped(@Nullable StreamProgress last, JobSpec spec) {
+        return (last == null ? "Stopped before a checkpoint" : "Stopped at checkpoint " + last.checkpoint())
+                + (spec.checkpointPath() == null
+                        ? "; without checkpoint.path, a next run starts over"
+                        : "; a next run goes on from " + Terminal.printable(spec.checkpointPath()));
     }
 }

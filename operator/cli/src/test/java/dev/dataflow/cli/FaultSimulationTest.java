@@ -68,7 +68,7 @@ class FaultSimulationTest {
         Cli cli = new Cli(folder);
         cli.write("out/old.csv", "a\n1\n");
         JobSpec spec = Json.MAPPER.convertValue(JobFile.readSpec(cli.job(STEPS)), JobSpec.class);
-        Job job = new Job(spec, 3, new Assignment.ResultForm(0, false), false);
+        Job job = new Job("test", spec, Job.Capacity.ofPods(3), new Assignment.ResultForm(0, false), false);
         Ledger ledger = Ledger.startAlone(spec, Instant.EPOCH);
         Map<Execution, Observation.State> pods = new LinkedHashMap<>();
         List<Decision.Launch> started = new ArrayList<>();

@@ -62,7 +62,7 @@ class StageReuseTest {
 
     private JobStatus apply(String steps) {
         JobSpec spec = Json.MAPPER.convertValue(JobFile.readSpec(cli.job(steps)), JobSpec.class);
-        Job job = new Job(spec, 1, new Assignment.ResultForm(1000, false), false);
+        Job job = new Job("test", spec, Job.Capacity.ofPods(1), new Assignment.ResultForm(1000, false), false);
         ledger = ledger == null
                 ? Ledger.startAlone(spec, Instant.EPOCH)
                 : Runs.current(ledger, Request.of(spec, null), site, Instant.EPOCH);

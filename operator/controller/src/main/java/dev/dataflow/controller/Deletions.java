@@ -80,8 +80,7 @@ final class Deletions {
         // While a pod on a lost node may still run, the job's decisions are kept, so that it cannot publish.
         boolean zombies = observations.size() < pods.size();
         Assignment.Cleanup work = new Assignment.Cleanup(deletion.whole() && !zombies, List.of(), deletion.swept());
-        Decision decision =
-                Scheduler.cleanUp(settings.jobOf(job.getSpec()), deletion.ledger(), observations, work, now);
+        Decision decision = Scheduler.cleanUp(settings.jobOf(job), deletion.ledger(), observations, work, now);
         boolean whole = deletion.whole()
                 && (decision.launches().isEmpty() || work.removeAll())
                 && decision.transitions().stream()

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.core.executiongraph.Execution;
 import dev.dataflow.core.schedule.Decision;
+import dev.dataflow.core.schedule.Drain;
 import dev.dataflow.core.schedule.Observation;
 import dev.dataflow.core.schedule.Site;
 import dev.dataflow.model.plan.Assignment;
@@ -191,6 +192,14 @@ final class JobPods {
             String reason = quota ? NO_QUOTA : "PodRefused";
             return new Observation.Obstacle(
                     message.contains("being terminated") ? NO_NAMESPACE : reason, message, quota);
+        }
+    }
+
+    /** Tells a stream's coordinator to end, with the time for a last checkpoint. */
+    void drain(Execution coordinator) {
+        Pod pod = requireNonNull(pods.get(coordinator));
+        if (!pod.isMarkedForDeletion()) {
+            client.resource(pod).withGracePeriod(Drain.LIMIT.toSeconds()).delete();
         }
     }
 

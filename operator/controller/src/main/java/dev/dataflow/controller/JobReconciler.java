@@ -35,6 +35,7 @@ import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -120,22 +121,20 @@ final class JobReconciler implements Reconciler<DataflowJob>, Cleaner<DataflowJo
     private UpdateControl<DataflowJob> advance(DataflowJob job, JobPods pods, Instant now) {
         List<Observation> observations = pods.observe(now);
         Decision decision = Scheduler.decide(
-                settings.jobOf(job.getSpec()),
-                currentRun(job, ledgerOf(job, now), now),
-                refusals.addTo(observations, job),
-                now);
+                settings.jobOf(job), currentRun(job, ledgerOf(job, now), now), refusals.addTo(observations, job), now);
         Ledger ledger = decision.ledger();
         ledgers.store(job, ledger);
         events.emit(job, decision.transitions());
         Observation refused = pods.launch(decision.launches(), ledger.run().site(), now);
         refusals.set(job, refused);
         pods.remove(decision.removals());
+        Optional.ofNullable(decision.drained()).ifPresent(pods::drain);
 
         if (ledger.atRest() && !currentRun(job, ledger, now).atRest()) {
             // The end of the run that an edit cut off is not the status of the edited job.
             return UpdateControl.<DataflowJob>noUpdate().rescheduleAfter(Duration.ZERO);
         }
-        Observation.Obstacle obstacle = ledger.run().request().equals(request(job)) ? null : Runs.RERUN_REQUIRED;
+        Observation.Obstacle obstacle = Runs.obstacle(ledger, request(job));
         JobStatus status = new StatusView(ledger, refusals.addTo(observations, job), obstacle)
                 .render(job.getMetadata().getGeneration(), now);
         if (ledger.atRest()) {

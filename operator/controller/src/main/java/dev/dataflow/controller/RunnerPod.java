@@ -51,6 +51,9 @@ record RunnerPod(DataflowJob job, Settings settings, Site site, boolean spansNod
     /** Linux takes at most 128 KiB in one variable. */
     private static final int VARIABLE_LENGTH = 60_000;
 
+    /** A pod of a pipelined region has nothing to finish, and its successor may need its room. */
+    private static final long REGION_GRACE_SECONDS = 2;
+
     /**
      * Builds one attempt's pod.
      *
@@ -71,10 +74,11 @@ record RunnerPod(DataflowJob job, Settings settings, Site site, boolean spansNod
         }
         Container container = container(runner, launch);
         container.setImage(cleanup ? runner.image() : site.image());
-        return new PodBuilder()
-                .withMetadata(metadata)
-                .withSpec(spec(runner, container, launch.node()))
-                .build();
+        PodSpec spec = spec(runner, container, launch.node());
+        if (launch.isInRegion()) {
+            spec.setTerminationGracePeriodSeconds(REGION_GRACE_SECONDS);
+        }
+        return new PodBuilder().withMetadata(metadata).withSpec(spec).build();
     }
 
     /** Of the settings that an edit can change within a run. */

@@ -7,6 +7,7 @@ import dev.dataflow.core.schedule.Site;
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.spec.JobSpec;
 import dev.dataflow.model.spec.Runner;
+import dev.dataflow.resources.DataflowJob;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -39,10 +40,12 @@ public record Settings(
         return Site.of(spec.volume() == null ? claimName : spec.volume().claimName(), runnerOf(spec));
     }
 
-    Job jobOf(JobSpec spec) {
+    Job jobOf(DataflowJob job) {
+        JobSpec spec = job.getSpec();
         return new Job(
+                job.getMetadata().getName(),
                 spec,
-                requireNonNullElse(spec.maxRunningPods(), maxRunningPods),
+                Job.Capacity.ofPods(requireNonNullElse(spec.maxRunningPods(), maxRunningPods)),
                 new Assignment.ResultForm(dataInStatus ? RESULT_BYTES : 0, false),
                 true);
     }

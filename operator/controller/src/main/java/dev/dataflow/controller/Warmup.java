@@ -33,7 +33,7 @@ final class Warmup {
     /** It also fails at once on settings from which no pod can be built. */
     static void run(Settings settings, KubernetesSerialization serialization) {
         DataflowJob job = serialization.unmarshal(JOB, DataflowJob.class);
-        Job scheduled = settings.jobOf(job.getSpec());
+        Job scheduled = settings.jobOf(job);
         Ledger ledger = Ledger.startAlone(job.getSpec(), Instant.EPOCH);
         Decision first = Scheduler.decide(scheduled, ledger, List.of(), Instant.EPOCH);
         Decision.Launch launch = first.launches().get(0);

@@ -17,6 +17,7 @@ public enum FailureCode {
     RUN_ABORTED("RunAborted", FailureClass.USER),
     DEADLINE_EXCEEDED("DeadlineExceeded", FailureClass.USER),
     START_TIMEOUT("StartTimeout", FailureClass.USER),
+    REGION_DOES_NOT_FIT("RegionDoesNotFit", FailureClass.USER),
     STORAGE_ERROR("StorageError", FailureClass.INFRASTRUCTURE),
     PUBLISHING_STALLED("PublishingStalled", FailureClass.INFRASTRUCTURE),
     POD_LOST("PodLost", FailureClass.INFRASTRUCTURE),

@@ -162,6 +162,14 @@ public record JobSpec(
         return Window.duration(requireNonNullElse(checkpoint == null ? null : checkpoint.interval(), "10s"));
     }
 
+    public @Nullable String checkpointPath() {
+        return checkpoint == null ? null : checkpoint.path();
+    }
+
+    public String zone() {
+        return requireNonNullElse(timeZone, "UTC");
+    }
+
     public boolean suspends() {
         return Boolean.TRUE.equals(suspend);
     }

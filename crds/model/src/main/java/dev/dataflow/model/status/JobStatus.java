@@ -48,7 +48,11 @@ public record JobStatus(
         @JsonPropertyDescription("The stages of the plan, without the plan and finish tasks.") @Nullable
         List<StageStatus> stages,
 
-        @JsonPropertyDescription("How many unreadable rows were set aside, once the run has succeeded. Unset: none.")
+        @JsonPropertyDescription("A stream's last checkpoint. Unset: it has made none.") @Nullable
+        CheckpointStatus checkpoint,
+
+        @JsonPropertyDescription(
+                "How many unreadable rows were set aside, once the run has succeeded or as of a stream's last checkpoint. Unset: none.")
         @Nullable
         Long badRows,
 

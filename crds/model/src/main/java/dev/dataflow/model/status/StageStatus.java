@@ -26,11 +26,11 @@ public record StageStatus(
         @JsonPropertyDescription("Attempts that failed or were lost.")
         int failedAttempts,
 
-        @JsonPropertyDescription("Rows that its finished tasks wrote to exchanges and sinks.")
+        @JsonPropertyDescription(
+                "Rows that its finished tasks wrote to exchanges and sinks; in a stream, its tasks since they last started.")
         long rowsOut,
 
-        @JsonPropertyDescription("Bytes that its finished tasks wrote to exchanges and sinks.")
-        long bytesOut,
+        @JsonPropertyDescription("The same in bytes.") long bytesOut,
 
         @JsonPropertyDescription("When its first task was started.") @Nullable
         String startTime,

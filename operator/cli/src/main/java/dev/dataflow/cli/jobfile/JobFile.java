@@ -1,5 +1,6 @@
 package dev.dataflow.cli.jobfile;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
@@ -48,8 +49,20 @@ public final class JobFile {
             @Required JobSpec spec,
             @Nullable Map<String, Object> status) {}
 
-    /** The job's spec, with every field within its limits. */
+    /**
+     * What a run takes from the resource.
+     *
+     * @param spec with every field within its limits
+     * @param rerun the annotation that makes a stream start again from the beginning
+     */
+    public record Content(
+            String name, ObjectNode spec, @Nullable String rerun) {}
+
     public static ObjectNode readSpec(Path file) {
+        return read(file).spec();
+    }
+
+    public static Content read(Path file) {
         List<Node> documents = documents(file);
         List<Node> jobs = documents.size() == 1
                 ? documents
@@ -64,7 +77,12 @@ public final class JobFile {
             throw invalid(file + ", line " + (job.getStartMark().getLine() + 1)
                     + ": the resource must have apiVersion: " + API_VERSION + " and kind: " + KIND);
         }
-        return (ObjectNode) new Fields(file).read(job, Resource.class).get("spec");
+        JsonNode resource = new Fields(file).read(job, Resource.class);
+        JsonNode metadata = resource.path("metadata");
+        return new Content(
+                metadata.path("name").asText("job"),
+                (ObjectNode) resource.get("spec"),
+                metadata.path("annotations").path("dataflow.dev/rerun").asText(null));
     }
 
     /** The text of a mapping's field, if it has that. */

@@ -3,6 +3,7 @@ package dev.dataflow.cli.local;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.report.Report;
+import dev.dataflow.model.report.StreamProgress;
 import dev.dataflow.runner.commit.Commits;
 import dev.dataflow.runner.duckdb.Budget;
 import dev.dataflow.runner.task.Attempt;
@@ -24,6 +25,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 
 /**
  * A run's place on this machine. A run holds a lock on a file beside its scratch folder, so that a later run can tell
@@ -101,10 +103,10 @@ public final class LocalHost {
     }
 
     /** An attempt at a task of the run, which shares the machine's memory with others. */
-    Attempt attempt(Assignment.Work work, int sharing) {
+    Attempt attempt(Assignment.Work work, int sharing, Consumer<StreamProgress> listener) {
         List<String> mounts = paths.mounts().stream().map(Path::toString).toList();
         return new Attempt(
-                new Host(paths.root(), scratchRoot, VOLUME, progress -> {}),
+                new Host(paths.root(), scratchRoot, VOLUME, listener),
                 new DuckDbEngine(VOLUME, Budget.share(sharing), () -> {}),
                 new Assignment(Assignment.VERSION, job, 1, job, mounts, work));
     }
@@ -112,7 +114,8 @@ public final class LocalHost {
     void cleanUp() {
         Path folder = scratchRoot.resolve(Scratch.FOLDER);
         try (lock) {
-            if (attempt(new Assignment.Cleanup(true, List.of(), List.of()), 1).run(bug -> bug.printStackTrace(err))
+            if (attempt(new Assignment.Cleanup(true, List.of(), List.of()), 1, progress -> {})
+                            .run(bug -> bug.printStackTrace(err))
                     instanceof Report.Failed failed) {
                 err.println("warning: " + folder.resolve(job) + " is left for the next run to settle: "
                         + failed.failure().message());

@@ -166,8 +166,9 @@ final class Simulation {
 
     private Job job() {
         return new Job(
+                "test",
                 ToyEngine.spec(label, appends, fields + wish),
-                maxRunningPods,
+                Job.Capacity.ofPods(maxRunningPods),
                 new Assignment.ResultForm(0, false),
                 true);
     }

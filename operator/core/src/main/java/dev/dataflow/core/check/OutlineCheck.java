@@ -24,6 +24,14 @@ final class OutlineCheck {
         return nodes.size() <= Limits.PLAN_NODES
                 && IntStream.range(0, nodes.size()).allMatch(id -> fits(nodes.get(id), id, steps, links))
                 && links.size() <= Limits.PLAN_EDGES
+                && outline.isStream()
+                        == pipeline.steps().stream()
+                                .anyMatch(step -> step.spec().unbounded())
+                && nodes.stream()
+                        .allMatch(node -> node.streaming()
+                                || node.inputs().stream()
+                                        .noneMatch(
+                                                link -> nodes.get(link.from()).streaming()))
                 && nodes.stream().anyMatch(node -> node.kind() == Outline.Kind.SINK);
     }
 

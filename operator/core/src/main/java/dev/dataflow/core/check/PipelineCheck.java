@@ -49,6 +49,7 @@ public final class PipelineCheck {
         for (Step step : spec.pipeline()) {
             steps.add(resolve(step, steps.size(), names));
         }
+        StreamCheck.check(spec, steps);
         boolean complete = steps.stream().noneMatch(step -> step.operation() == Operation.SQL);
         return GraphRules.check(steps, requireNonNullElse(spec.params(), Map.of()), complete);
     }

@@ -4,8 +4,10 @@ import dev.dataflow.model.Json;
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.Pipeline;
 import dev.dataflow.model.report.Report;
+import dev.dataflow.model.report.StreamProgress;
 import dev.dataflow.model.spec.Limits;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.LongStream;
 
@@ -26,6 +28,21 @@ public final class ReportCheck {
                         .allMatch(node -> planned.keys().nodes().containsKey(node.id())
                                 && node.inputs().stream()
                                         .allMatch(link -> planned.keys().links().containsKey(link.id()))));
+    }
+
+    /** Takes the ids of the run's stages. */
+    public static boolean fits(StreamProgress progress, Set<Integer> stages) {
+        return isWhole(() -> progress.checkpoint() > 0
+                && LongStream.of(
+                                progress.time(),
+                                progress.millis(),
+                                progress.counts().rowsIn(),
+                                progress.counts().rowsOut(),
+                                progress.counts().lateRows(),
+                                progress.counts().badRows())
+                        .allMatch(count -> count >= 0)
+                && stages.containsAll(progress.stages().keySet())
+                && progress.stages().values().stream().allMatch(wrote -> wrote.rows() >= 0 && wrote.bytes() >= 0));
     }
 
     /** The limit is on the rows; names and punctuation come on top. */

@@ -5,20 +5,22 @@ import dev.dataflow.core.jobgraph.JobGraph;
 import java.util.List;
 
 /** A job's tasks. */
-public record ExecutionGraph(List<ExecutionJobVertex> vertices) {
+public record ExecutionGraph(List<ExecutionJobVertex> vertices, List<RegionGroup> groups) {
     public static ExecutionGraph of(JobGraph jobGraph) {
-        return new ExecutionGraph(jobGraph.vertices().stream()
-                .map(vertex -> new ExecutionJobVertex(
-                        vertex,
-                        vertex.inputs().stream()
-                                .map(JobEdge::source)
-                                .map(dataSet -> new IntermediateResult(
-                                        dataSet,
-                                        jobGraph.vertices()
-                                                .get(dataSet.producer() - 1)
-                                                .parallelism()))
-                                .toList()))
-                .toList());
+        return new ExecutionGraph(
+                jobGraph.vertices().stream()
+                        .map(vertex -> new ExecutionJobVertex(
+                                vertex,
+                                vertex.inputs().stream()
+                                        .map(JobEdge::source)
+                                        .map(dataSet -> new IntermediateResult(
+                                                dataSet,
+                                                jobGraph.vertices()
+                                                        .get(dataSet.producer() - 1)
+                                                        .parallelism()))
+                                        .toList()))
+                        .toList(),
+                RegionGroup.of(jobGraph));
     }
 
     public int tasks() {
@@ -27,9 +29,9 @@ public record ExecutionGraph(List<ExecutionJobVertex> vertices) {
                 .sum();
     }
 
-    /** The sets of tasks that must run at once. Every exchange blocks, so each task is a region of its own. */
+    /** The sets of tasks that must run at once. */
     public int regions() {
-        return tasks();
+        return groups.stream().mapToInt(RegionGroup::regions).sum();
     }
 
     /** The pairs of a partition and a task that reads it. */

@@ -4,7 +4,7 @@ import dev.dataflow.core.jobgraph.JobVertex;
 import dev.dataflow.model.plan.Outline;
 import java.util.List;
 
-/** A vertex whose exchanges all block: it starts when its parents have finished. */
+/** A vertex as it is scheduled: it starts when its parents have finished, or with those that it reads by pipelined exchanges. */
 public record Stage(ExecutionJobVertex vertex, List<Integer> parents) {
     /** What a stage's tasks are for. */
     public enum Kind {

@@ -6,12 +6,15 @@ import dev.dataflow.core.CompiledPlan;
 import dev.dataflow.core.executiongraph.ExecutionEdge;
 import dev.dataflow.core.executiongraph.ExecutionGraph;
 import dev.dataflow.core.executiongraph.ExecutionJobVertex;
+import dev.dataflow.core.executiongraph.RegionGroup;
 import dev.dataflow.core.executiongraph.Stage;
 import dev.dataflow.core.jobgraph.IntermediateDataSet;
+import dev.dataflow.core.jobgraph.JobEdge;
 import dev.dataflow.core.jobgraph.JobGraph;
 import dev.dataflow.core.jobgraph.JobVertex;
 import dev.dataflow.core.streamgraph.StreamGraph;
 import dev.dataflow.core.streamgraph.StreamNode;
+import java.util.List;
 import java.util.Locale;
 
 /** A plan for people to read. */
@@ -62,17 +65,23 @@ final class PlanText {
         line(
                 "\nExecutionGraph: %s, %s, %s",
                 count(graph.tasks(), "task"), count(graph.regions(), "region"), count(graph.edges(), "edge"));
+        List<RegionGroup> pipelined =
+                graph.groups().stream().filter(RegionGroup::isPipelined).toList();
         for (ExecutionJobVertex vertex : graph.vertices()) {
             for (ExecutionEdge edge : vertex.task(0).inputs()) {
                 IntermediateDataSet dataSet = edge.first().dataSet();
                 line(
-                        "  each task of %d reads %s of %d (%s)",
+                        "  each task of %d reads %s of %d (%s%s)",
                         vertex.jobVertex().id(),
                         count(edge.size(), "partition"),
                         dataSet.producer(),
-                        dataSet.partitioner());
+                        dataSet.partitioner(),
+                        pipelined.isEmpty() ? "" : dataSet.pipelined() ? ", pipelined" : ", blocking");
             }
         }
+        pipelined.forEach(group -> line(
+                "  %s run together, in %s of %s",
+                group, count(group.regions(), "region"), count(group.size(), "task")));
     }
 
     private void stages(CompiledPlan plan) {
@@ -87,10 +96,20 @@ final class PlanText {
                     stage.kind(),
                     vertex.elastic() && vertex.parallelism() > 1 ? "up to " : "",
                     count(vertex.parallelism(), "task"),
-                    stage.parents().isEmpty()
-                            ? ""
-                            : stage.parents().stream().map(String::valueOf).collect(joining(", ", ", after ", "")));
+                    producers(vertex, false, ", after ") + producers(vertex, true, ", with "));
         }
+    }
+
+    private static String producers(JobVertex vertex, boolean pipelined, String prefix) {
+        String ids = vertex.inputs().stream()
+                .map(JobEdge::source)
+                .filter(set -> set.pipelined() == pipelined)
+                .map(IntermediateDataSet::producer)
+                .distinct()
+                .sorted()
+                .map(String::valueOf)
+                .collect(joining(", "));
+        return ids.isEmpty() ? "" : prefix + ids;
     }
 
     private static String count(long number, String noun) {

@@ -3,14 +3,10 @@ package dev.dataflow.core.jobgraph;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.dataflow.core.DisjointSets;
 import dev.dataflow.core.streamgraph.StreamEdge;
 import dev.dataflow.core.streamgraph.StreamGraph;
 import dev.dataflow.core.streamgraph.StreamNode;
 import dev.dataflow.model.plan.Partitioner;
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,11 +23,15 @@ import java.util.stream.Stream;
  */
 public final class JobGraphGenerator {
     private final StreamGraph graph;
-    private final DisjointSets chains;
+    private final Contraction chains;
 
     private JobGraphGenerator(StreamGraph graph) {
         this.graph = graph;
-        this.chains = new DisjointSets(graph.nodes().size());
+        this.chains = new Contraction(
+                graph.nodes().size(),
+                graph.edges().stream()
+                        .map(edge -> new Contraction.Arc(edge.from(), edge.to(), isChainable(edge, graph)))
+                        .toList());
     }
 
     /**
@@ -44,63 +44,38 @@ public final class JobGraphGenerator {
         if (whole) {
             graph.nodes().forEach(node -> generator.chains.merge(0, node.id()));
         } else {
-            graph.edges().forEach(generator::chainIfPossible);
+            generator.chains.contract();
         }
         return generator.vertices();
     }
 
-    private void chainIfPossible(StreamEdge edge) {
-        boolean onlyInput = graph.node(edge.to()).operator().inputs().size() == 1;
-        if (isChainable(edge) && (onlyInput || !hasDetour(chains.find(edge.from()), chains.find(edge.to())))) {
-            chains.merge(edge.from(), edge.to());
-        }
-    }
-
-    private boolean isChainable(StreamEdge edge) {
+    private static boolean isChainable(StreamEdge edge, StreamGraph graph) {
         StreamNode producer = graph.node(edge.from());
         StreamNode consumer = graph.node(edge.to());
         return consumer.chainable()
+                && producer.operator().streaming() == consumer.operator().streaming()
                 && producer.parallelism() == consumer.parallelism()
                 && (edge.partitioner() == Partitioner.FORWARD || consumer.parallelism() == 1)
                 && Objects.equals(producer.resources(), consumer.resources());
     }
 
-    /** Whether rows also get from one chain to the other by an exchange: merged, the chain would wait for itself. */
-    private boolean hasDetour(int from, int to) {
-        Map<Integer, List<StreamEdge>> leaving =
-                graph.edges().stream().collect(groupingBy(edge -> chains.find(edge.from())));
-        Set<Integer> seen = new HashSet<>(Set.of(from));
-        Deque<Integer> open = new ArrayDeque<>(seen);
-        while (!open.isEmpty()) {
-            int chain = open.pop();
-            for (StreamEdge edge : leaving.getOrDefault(chain, List.of())) {
-                int next = chains.find(edge.to());
-                if (next == to && !(chain == from && isChainable(edge))) {
-                    return true;
-                }
-                if (next != to && seen.add(next)) {
-                    open.push(next);
-                }
-            }
-        }
-        return false;
-    }
-
     private JobGraph vertices() {
         List<StreamEdge> exchanges = graph.edges().stream()
-                .filter(edge -> chains.find(edge.from()) != chains.find(edge.to()))
+                .filter(edge -> chains.groupOf(edge.from()) != chains.groupOf(edge.to()))
                 .toList();
-        Map<Integer, List<StreamEdge>> into = exchanges.stream().collect(groupingBy(edge -> chains.find(edge.to())));
+        Map<Integer, List<StreamEdge>> into = exchanges.stream().collect(groupingBy(edge -> chains.groupOf(edge.to())));
         Map<Integer, Integer> vertexOfChain = new LinkedHashMap<>();
-        graph.nodes().forEach(node -> number(chains.find(node.id()), into, vertexOfChain));
-        Function<Integer, Integer> vertexOf = node -> requireNonNull(vertexOfChain.get(chains.find(node)));
+        graph.nodes().forEach(node -> number(chains.groupOf(node.id()), into, vertexOfChain));
+        Function<Integer, Integer> vertexOf = node -> requireNonNull(vertexOfChain.get(chains.groupOf(node)));
+        Set<Integer> pipelined = Pipelining.among(exchanges, graph, vertexOf);
         List<JobEdge> edges = exchanges.stream()
                 .map(edge -> new JobEdge(
                         new IntermediateDataSet(
                                 edge.id(),
                                 vertexOf.apply(edge.from()),
                                 edge.partitioner(),
-                                graph.node(edge.to()).parallelism()),
+                                graph.node(edge.to()).parallelism(),
+                                pipelined.contains(edge.id())),
                         vertexOf.apply(edge.to())))
                 .toList();
         Map<Integer, List<StreamNode>> members = graph.nodes().stream()
@@ -113,7 +88,8 @@ public final class JobGraphGenerator {
     /** Numbers a chain after all that it reads. */
     private void number(int chain, Map<Integer, List<StreamEdge>> into, Map<Integer, Integer> vertexOfChain) {
         if (!vertexOfChain.containsKey(chain)) {
-            into.getOrDefault(chain, List.of()).forEach(edge -> number(chains.find(edge.from()), into, vertexOfChain));
+            into.getOrDefault(chain, List.of())
+                    .forEach(edge -> number(chains.groupOf(edge.from()), into, vertexOfChain));
             vertexOfChain.put(chain, vertexOfChain.size() + 1);
         }
     }
@@ -125,11 +101,14 @@ public final class JobGraphGenerator {
                 .map(JobEdge::source)
                 .filter(dataSet -> dataSet.producer() == id)
                 .toList();
-        // A source's size is known from the start, and the two ends of a forward exchange must keep one count.
+        // A source's size is known from the start, the two ends of a forward exchange must keep one count, and those
+        // of a pipelined one start together.
         boolean elastic = nodes.stream()
-                        .allMatch(node -> node.elastic() && node.operator().size() == null)
+                        .allMatch(node -> node.elastic()
+                                && node.operator().size() == null
+                                && !node.operator().streaming())
                 && Stream.concat(inputs.stream().map(JobEdge::source), outputs.stream())
-                        .noneMatch(dataSet -> dataSet.partitioner() == Partitioner.FORWARD);
+                        .noneMatch(dataSet -> dataSet.partitioner() == Partitioner.FORWARD || dataSet.pipelined());
         return new JobVertex(id, List.copyOf(nodes), elastic, inputs, outputs);
     }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.dataflow.core.streamgraph.StreamNode;
 import dev.dataflow.model.spec.Resources;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,6 +26,19 @@ public record JobVertex(
 
     public int parallelism() {
         return nodes.get(0).parallelism();
+    }
+
+    public boolean streaming() {
+        return nodes.get(0).operator().streaming();
+    }
+
+    public Stream<IntermediateDataSet> pipelinedInputs() {
+        return inputs.stream().map(JobEdge::source).filter(IntermediateDataSet::pipelined);
+    }
+
+    /** Into how many segments each task cuts its share of the bounded sources. */
+    public int segments() {
+        return outputs.stream().anyMatch(IntermediateDataSet::pipelined) ? Pipelining.segments(nodes) : 1;
     }
 
     public @Nullable Resources resources() {

@@ -35,12 +35,15 @@ final class HeadStart {
     /** Whether all that a stage reads is finished, or will be without any new pod. */
     boolean isFed(int stage) {
         return graph.parents(stage).stream()
-                .allMatch(parent -> state.stage(parent).complete() || isInFlight(parent));
+                .allMatch(parent -> state.stage(parent).complete()
+                        || (!graph.groupOf(parent).isPipelined() && isInFlight(parent)));
     }
 
-    /** A stage gets one head start at most, and none if its number of tasks depends on its parents' output. */
+    /** A stage gets one head start at most, and none in a pipelined region or if its number of tasks depends on its parents' output. */
     boolean mayStart(int stage) {
-        return state.stage(stage).output().base() == 0 && !graph.isElastic(stage);
+        return state.stage(stage).output().base() == 0
+                && !graph.isElastic(stage)
+                && !graph.groupOf(stage).isPipelined();
     }
 
     private boolean isInFlight(int id) {

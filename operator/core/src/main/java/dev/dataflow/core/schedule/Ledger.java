@@ -29,7 +29,8 @@ public record Ledger(
         List<StageLedger> inherited,
         @Nullable Failure setback,
         boolean unsettled,
-        @Nullable Ending ending) {
+        @Nullable Ending ending,
+        StreamLedger stream) {
     public static final int VERSION = 1;
 
     /**
@@ -52,14 +53,31 @@ public record Ledger(
     public record Ending(
             long time, @Nullable Failure failure, @Nullable Request doubt, long badRows, List<Result> results) {}
 
-    public static Ledger start(Run run, List<StageLedger> inherited) {
+    static Ledger start(Run run) {
+        return start(run, List.of(), StreamLedger.NONE);
+    }
+
+    static Ledger start(Run run, List<StageLedger> inherited, StreamLedger stream) {
         return new Ledger(
-                VERSION, run, new Activity(false, run.startTime()), null, Map.of(), inherited, null, false, null);
+                VERSION,
+                run,
+                new Activity(false, run.startTime()),
+                null,
+                Map.of(),
+                inherited,
+                null,
+                false,
+                null,
+                stream);
     }
 
     /** The ledger of a run that has no later one, no claim and no image. */
     public static Ledger startAlone(JobSpec spec, Instant now) {
-        return start(new Run(1, Request.of(spec, null), Site.LOCAL, now.toEpochMilli()), List.of());
+        return startAlone(Request.of(spec, null), now);
+    }
+
+    public static Ledger startAlone(Request request, Instant now) {
+        return start(new Run(1, request, Site.LOCAL, now.toEpochMilli()));
     }
 
     /** Whether the run has ended, and has nothing left to start. */

@@ -1,6 +1,7 @@
 package dev.dataflow.core.schedule;
 
 import dev.dataflow.core.executiongraph.Execution;
+import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.report.Report;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,18 @@ public record Observation(
 
     public boolean hasFailed() {
         return state instanceof Ended ended && ended.report() instanceof Report.Failed;
+    }
+
+    /** Whether it has failed only in that it was stopped or its pod was lost. */
+    boolean wasLost() {
+        return state instanceof Ended ended
+                && ended.report() instanceof Report.Failed failed
+                && failed.failure() != null
+                && failed.failure().code() == FailureCode.POD_LOST;
+    }
+
+    boolean isIdle() {
+        return state instanceof Ended ended && ended.idle();
     }
 
     public boolean hasStarted() {

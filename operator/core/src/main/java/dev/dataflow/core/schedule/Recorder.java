@@ -8,9 +8,7 @@ import dev.dataflow.core.executiongraph.Execution;
 import dev.dataflow.model.failure.Failure;
 import dev.dataflow.model.failure.FailureClass;
 import dev.dataflow.model.failure.FailureCode;
-import dev.dataflow.model.plan.Pipeline;
 import dev.dataflow.model.plan.PipelineStep;
-import dev.dataflow.model.plan.StageOutput;
 import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.model.report.Report;
 import dev.dataflow.model.spec.Operation;
@@ -22,8 +20,8 @@ final class Recorder {
     /** After this many of a stage's tasks were lost one by one, the rest are not trusted either. */
     private static final int SINGLE_LOSSES = 3;
 
-    /** The generation at which a stage's output is taken to be lost for a reason that recomputing does not cure. */
-    private static final int LAST_GENERATION = 12;
+    /** After this many, a stage's output is taken to be lost for a reason that recomputing does not cure. */
+    private static final int RECOMPUTATIONS = 12;
 
     private final Job job;
     private final RunState state;
@@ -58,7 +56,7 @@ final class Recorder {
         } else if (report instanceof Report.Published published
                 && task.stage() <= 0
                 && ReportCheck.fits(published, job.results())) {
-            published(task, published, graph.pipeline());
+            published(task, published, graph);
         } else {
             failed(pod.execution(), failureIn(report), graph);
         }
@@ -90,7 +88,7 @@ final class Recorder {
                         .anyMatch(holds);
     }
 
-    private static boolean hasRefusedJob(Observation pod) {
+    static boolean hasRefusedJob(Observation pod) {
         return pod.state() instanceof Observation.Ended ended
                 && failureIn(ended.report()).code().failureClass() == FailureClass.USER;
     }
@@ -118,6 +116,10 @@ final class Recorder {
                 .succeed(task.index(), wrote, millis, state.now())
                 .ranOn(task.index(), pod.node());
         state.put(stage);
+        Region region = graph.regionOf(task);
+        if (region.unfinished(state).isEmpty()) {
+            region.tasks(state).forEach(this::forgetRetries);
+        }
         if (stage.complete()) {
             state.note(
                     false,
@@ -126,8 +128,13 @@ final class Recorder {
         }
     }
 
-    private void complete(TaskId own) {
-        state.put(state.stage(own.stage()).succeed(0, new Report.Committed(0, 0), 0, state.now()));
+    private void complete(TaskId task) {
+        state.put(state.stage(task.stage()).succeed(task.index(), new Report.Committed(0, 0), 0, state.now()));
+        forgetRetries(task);
+    }
+
+    private void forgetRetries(TaskId task) {
+        state.changeRetry(task, spent -> StageLedger.Retry.NONE);
     }
 
     private void planned(Report.Planned planned, RunGraph graph) {
@@ -143,9 +150,9 @@ final class Recorder {
                         + (reused == 0 ? "" : ", reused stages: " + reused));
     }
 
-    private void published(TaskId task, Report.Published published, Pipeline pipeline) {
+    private void published(TaskId task, Report.Published published, RunGraph graph) {
         if (task.equals(TaskId.PLAN)) {
-            List<String> steps = pipeline.steps().stream()
+            List<String> steps = graph.pipeline().steps().stream()
                     .filter(step -> step.operation().role() != Operation.Role.EDGE)
                     .map(PipelineStep::name)
                     .toList();
@@ -154,7 +161,8 @@ final class Recorder {
                     .start(1, start)
                     .succeed(0, new Report.Committed(published.rows(), published.bytes()), 0, state.now()));
         }
-        complete(task);
+        // A stream's tasks have done their work when its coordinator says so.
+        graph.regionOf(task).unfinished(state).forEach(execution -> complete(execution.task()));
         succeed(published);
     }
 
@@ -162,16 +170,25 @@ final class Recorder {
         state.succeed(published.badRows(), job.results().maxBytes() == 0 ? List.of() : published.results());
     }
 
-    private void failed(Execution execution, Failure failure, RunGraph graph) {
-        TaskId lost = failure.lost();
+    void failed(Execution execution, Failure failure, RunGraph graph) {
+        TaskId task = execution.task();
         if (!retry(execution, failure)) {
-            String tries =
-                    execution.attempt() == 1 ? "" : " (" + execution.task() + ", attempt " + execution.attempt() + ")";
+            String tries = execution.attempt() == 1 ? "" : " (" + task + ", attempt " + execution.attempt() + ")";
             failRun(failure.withDetail(failure.detail() + tries));
-        } else if (lost != null
+            return;
+        }
+        Region region = graph.regionOf(task);
+        if (region.group().isStream()) {
+            state.setStream(state.stream().failed());
+        }
+        if (region.group().isPipelined()) {
+            region.restart(state);
+        }
+        TaskId lost = failure.lost();
+        if (lost != null
                 && lost.stage() > 0
-                && (lost.equals(execution.task())
-                        || graph.parents(execution.task().stage()).contains(lost.stage()))
+                && ((lost.equals(task) && !region.group().isPipelined())
+                        || graph.parents(task.stage()).contains(lost.stage()))
                 && lost.index() >= 0
                 && lost.index() < state.stage(lost.stage()).output().tasks()) {
             recompute(lost, failure, graph);
@@ -197,17 +214,18 @@ final class Recorder {
 
     /** No SQL is trusted to give the same rows twice, so all that was computed from the lost output goes with it. */
     private void recompute(TaskId lost, Failure failure, RunGraph graph) {
-        StageOutput output = state.stage(lost.stage()).output();
-        boolean reused = output.run() != state.run();
-        if (output.newestGeneration() >= LAST_GENERATION && !reused) {
+        StageLedger stage = state.stage(lost.stage());
+        if (stage.history().recomputations() >= RECOMPUTATIONS) {
             failRun(failure.withDetail(
                     failure.detail() + ", again and again; is something deleting files under .dataflow?"));
             return;
         }
-        if (output.raised().size() < SINGLE_LOSSES && !reused) {
-            state.put(state.stage(lost.stage()).lose(lost.index()));
+        state.put(stage.foundLost());
+        Region region = graph.regionOf(lost);
+        if (stage.history().counted().size() < SINGLE_LOSSES && stage.output().run() == state.run()) {
+            region.restart(state);
         } else {
-            state.reset(lost.stage());
+            region.group().stages().forEach(state::reset);
         }
         graph.downstreamOf(lost.stage()).stream()
                 .filter(later -> state.stage(later).started())

@@ -10,6 +10,9 @@ final class RetryPolicy {
     private static final long FIRST_DELAY_MILLIS = 500;
     private static final long LONGEST_DELAY_MILLIS = 15_000;
 
+    private static final long FIRST_RELEASE_MILLIS = 5000;
+    private static final long LONGEST_RELEASE_MILLIS = 60_000;
+
     private RetryPolicy() {}
 
     static StageLedger.Retry after(StageLedger.Retry before, FailureClass failure, long now) {
@@ -20,7 +23,20 @@ final class RetryPolicy {
                 before.failures() + 1 - lost,
                 before.losses() + lost,
                 before.doublings() + (failure == FailureClass.MEMORY ? 1 : 0),
+                before.releases(),
                 now + Math.min(LONGEST_DELAY_MILLIS, FIRST_DELAY_MILLIS << earlier));
+    }
+
+    /** After a region has given up its room, which costs no budget. The delay is stretched by a factor. */
+    static StageLedger.Retry released(StageLedger.Retry before, double stretch, long now) {
+        long delay = Math.min(LONGEST_RELEASE_MILLIS, FIRST_RELEASE_MILLIS << Math.min(before.releases(), 10));
+        return new StageLedger.Retry(
+                before.attempts(),
+                before.failures(),
+                before.losses(),
+                before.doublings(),
+                before.releases() + 1,
+                now + (long) (delay * stretch));
     }
 
     static boolean allows(StageLedger.Retry retry, FailureClass failure, int maxAttempts) {

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.dataflow.core.CompiledPlan;
 import dev.dataflow.core.check.PipelineCheck;
 import dev.dataflow.core.executiongraph.Execution;
+import dev.dataflow.core.executiongraph.RegionGroup;
 import dev.dataflow.core.executiongraph.Stage;
 import dev.dataflow.core.jobgraph.JobEdge;
 import dev.dataflow.core.jobgraph.JobVertex;
@@ -13,14 +14,18 @@ import dev.dataflow.core.streamgraph.StreamNode;
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.Outline;
 import dev.dataflow.model.plan.Pipeline;
+import dev.dataflow.model.plan.StageOutput;
 import dev.dataflow.model.plan.TaskId;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -34,6 +39,8 @@ final class RunGraph {
     private final Job job;
     private final Ledger before;
     private final Pipeline pipeline;
+    private final Map<Integer, RegionGroup> groups = new HashMap<>();
+    private final Map<RegionGroup, List<Integer>> parents = new HashMap<>();
     private @Nullable CompiledPlan plan;
 
     RunGraph(Job job, Ledger ledger) {
@@ -41,7 +48,9 @@ final class RunGraph {
         this.job = job;
         this.before = ledger;
         this.pipeline = PipelineCheck.check(job.spec());
-        this.plan = outline == null ? null : CompiledPlan.compile(job.spec(), pipeline, outline);
+        if (outline != null) {
+            compile(outline);
+        }
     }
 
     Pipeline pipeline() {
@@ -50,10 +59,38 @@ final class RunGraph {
 
     CompiledPlan compile(Outline outline) {
         plan = CompiledPlan.compile(job.spec(), pipeline, outline);
+        groups().forEach(group -> group.stages().forEach(stage -> groups.put(stage, group)));
+        parents.clear();
         return plan;
     }
 
+    List<RegionGroup> groups() {
+        return plan == null ? List.of() : plan.executionGraph().groups();
+    }
+
+    RegionGroup groupOf(int stage) {
+        return groups.getOrDefault(stage, RegionGroup.alone(stage));
+    }
+
+    Region regionOf(TaskId task) {
+        return Region.of(task, groupOf(task.stage()));
+    }
+
+    /** The stages that must be complete before this one's regions start: all of each group that its own reads. */
     List<Integer> parents(int stage) {
+        return parents.computeIfAbsent(
+                groupOf(stage),
+                group -> group.stages().stream()
+                        .flatMap(member -> producers(member).stream())
+                        .map(this::groupOf)
+                        .distinct()
+                        .filter(other -> !other.equals(group))
+                        .flatMap(other -> other.stages().stream())
+                        .sorted()
+                        .toList());
+    }
+
+    private List<Integer> producers(int stage) {
         if (plan == null || stage == TaskId.PLAN.stage()) {
             return List.of();
         }
@@ -62,12 +99,16 @@ final class RunGraph {
                 : plan.stage(stage).parents();
     }
 
-    /** The stages that read this one, however indirectly, and the finish task. */
+    /** The stages that wait for this one, however indirectly, and the finish task. */
     List<Integer> downstreamOf(int stage) {
         Set<Integer> reached = new LinkedHashSet<>(List.of(stage));
-        for (Stage later : requireNonNull(plan).stages()) {
-            if (later.parents().stream().anyMatch(reached::contains)) {
-                reached.add(later.id());
+        // A group may read one whose stages have higher ids than its first.
+        for (int known = 0; known != reached.size(); ) {
+            known = reached.size();
+            for (Stage later : requireNonNull(plan).stages()) {
+                if (parents(later.id()).stream().anyMatch(reached::contains)) {
+                    reached.add(later.id());
+                }
             }
         }
         reached.remove(stage);
@@ -145,9 +186,7 @@ final class RunGraph {
         if (task.stage() <= 0) {
             Assignment.Work work = task.equals(TaskId.PLAN)
                     ? job.plan(pipeline, before.run().site().environment(), before.runsToKeep())
-                    : new Assignment.Finish(parents(task.stage()).stream()
-                            .map(parent -> state.stage(parent).outputForReader())
-                            .toList());
+                    : finish(execution, state);
             return new Decision.Launch(execution, work, null, doublings, null);
         }
         JobVertex vertex = requireNonNull(plan).stage(task.stage()).jobVertex();
@@ -163,12 +202,46 @@ final class RunGraph {
                                 set.id(),
                                 set.partitioner(),
                                 set.buckets(),
-                                state.stage(set.producer()).outputForReader()))
+                                set.pipelined()
+                                        ? state.stage(set.producer()).output()
+                                        : state.stage(set.producer()).outputForReader()))
                         .toList(),
                 vertex.outputs().stream()
                         .map(set -> new Assignment.Output(set.id(), set.partitioner(), set.buckets()))
                         .toList(),
-                null);
+                groupOf(task.stage()).isPipelined() ? region(vertex, state) : null);
         return new Decision.Launch(execution, work, vertex.resources(), doublings, node.apply(work));
+    }
+
+    private Assignment.Work finish(Execution execution, RunState state) {
+        RegionGroup group = groupOf(TaskId.FINISH.stage());
+        if (!group.isStream()) {
+            return new Assignment.Finish(producers(TaskId.FINISH.stage()).stream()
+                    .map(parent -> state.stage(parent).outputForReader())
+                    .toList());
+        }
+        return new Assignment.Coordinate(
+                execution.generation(),
+                group.stages().stream()
+                        .filter(id -> id > 0)
+                        .map(id -> state.stage(id).output())
+                        .toList(),
+                job.spec().checkpointInterval().toMillis(),
+                state.request().rerunIfSet());
+    }
+
+    private Assignment.Region region(JobVertex vertex, RunState state) {
+        Map<Integer, StageOutput> links = new TreeMap<>();
+        vertex.pipelinedInputs()
+                .forEach(set -> links.put(set.id(), state.stage(set.producer()).output()));
+        for (JobVertex reader : requireNonNull(plan).jobGraph().vertices()) {
+            reader.pipelinedInputs()
+                    .filter(set -> set.producer() == vertex.id())
+                    .forEach(set -> links.put(set.id(), state.stage(reader.id()).output()));
+        }
+        return new Assignment.Region(
+                vertex.segments(),
+                links,
+                vertex.streaming() ? state.stage(TaskId.FINISH.stage()).output().generation(0) : null);
     }
 }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.dataflow.core.executiongraph.Execution;
 import dev.dataflow.model.failure.Failure;
+import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.plan.Outline;
 import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.model.report.Result;
@@ -13,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +31,7 @@ final class RunState {
     private @Nullable Failure setback;
     private boolean unsettled;
     private Ledger.@Nullable Ending ending;
+    private StreamLedger stream;
     private long wakeAt = Long.MAX_VALUE;
 
     RunState(Ledger ledger, Instant now) {
@@ -42,6 +45,7 @@ final class RunState {
         this.setback = ledger.setback();
         this.unsettled = ledger.unsettled();
         this.ending = ledger.ending();
+        this.stream = ledger.stream();
     }
 
     long now() {
@@ -80,6 +84,22 @@ final class RunState {
 
     void reset(int id) {
         put(stage(id).reset(run()));
+        if (id == TaskId.FINISH.stage()) {
+            stream = stream.stopped(now);
+        }
+    }
+
+    void changeRetry(TaskId task, UnaryOperator<StageLedger.Retry> change) {
+        StageLedger stage = stage(task.stage());
+        put(stage.withRetry(task.index(), change.apply(stage.retry(task.index()))));
+    }
+
+    StreamLedger stream() {
+        return stream;
+    }
+
+    void setStream(StreamLedger changed) {
+        stream = changed;
     }
 
     /** Leaves no stage for a later run to reuse. */
@@ -90,10 +110,14 @@ final class RunState {
 
     /** Whether its task is waiting for this attempt, which is so no earlier or superseded one. */
     boolean awaits(Execution execution) {
+        return (execution.task().equals(TaskId.CLEANUP) ? unsettled : ending == null) && isCurrent(execution);
+    }
+
+    /** Whether it is the latest attempt at an unfinished task, even of a run that has ended. */
+    boolean isCurrent(Execution execution) {
         TaskId task = execution.task();
         StageLedger stage = stage(task.stage());
-        return (task.equals(TaskId.CLEANUP) ? unsettled : ending == null)
-                && stage.started()
+        return stage.started()
                 && task.index() < stage.output().tasks()
                 && !stage.done().contains(task.index())
                 && stage.current(task.index()).equals(execution.speculative() ? execution.twin() : execution);
@@ -214,9 +238,10 @@ final class RunState {
     }
 
     Ledger ledger() {
+        boolean ofRoom = setback != null && setback.code() == FailureCode.REGION_DOES_NOT_FIT;
         boolean retrying = stages.values().stream()
                 .flatMap(stage -> stage.retries().values().stream())
-                .anyMatch(retry -> retry.failures() + retry.losses() > 0);
+                .anyMatch(retry -> (ofRoom ? retry.releases() : retry.failures() + retry.losses()) > 0);
         return new Ledger(
                 Ledger.VERSION,
                 run,
@@ -226,6 +251,7 @@ final class RunState {
                 inherited,
                 retrying ? setback : null,
                 unsettled,
-                ending);
+                ending,
+                stream);
     }
 }

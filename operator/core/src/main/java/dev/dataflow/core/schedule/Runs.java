@@ -5,21 +5,37 @@ import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.status.JobStatus;
 import dev.dataflow.model.status.Phase;
 import java.time.Instant;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** When a job gets a new run. */
 public final class Runs {
-    /** Why an edit has started nothing. */
-    public static final Observation.Obstacle RERUN_REQUIRED = new Observation.Obstacle(
-            "RerunRequired",
+    private static final Observation.Obstacle WOULD_APPEND = new Observation.Obstacle(
+            FailureCode.RERUN_REQUIRED.reason(),
             "the job has appended its rows, and a new run would append them again; to start one anyway, give the"
                     + " annotation dataflow.dev/rerun a new value",
             false);
 
+    private static final Observation.Obstacle WOULD_LOSE_STATE = new Observation.Obstacle(
+            FailureCode.RERUN_REQUIRED.reason(),
+            "the stream is stopped, since its checkpoint does not fit the edit, which changes a windowed aggregate, a distinct or checkpoint.path, or leaves no unbounded source. Undo the edit to resume, or give the annotation dataflow.dev/rerun a new value to start again from the beginning of the input",
+            false);
+
     private Runs() {}
+
+    /** Why an edit has started nothing, given the {@link #current} ledger. */
+    public static Observation.@Nullable Obstacle obstacle(Ledger ledger, Request request) {
+        if (wouldLoseState(ledger, request)) {
+            return WOULD_LOSE_STATE;
+        }
+        return ledger.hasSucceeded() && !ledger.run().request().equals(request) ? WOULD_APPEND : null;
+    }
+
+    private static boolean wouldLoseState(Ledger ledger, Request request) {
+        return ledger.run().request().rerun().equals(request.rerun())
+                && !ledger.stream().fits(request);
+    }
 
     /** The ledger to go on with: this one, this one brought to an end, or that of the next run. */
     public static Ledger current(Ledger ledger, Request request, Site site, Instant now) {
@@ -38,6 +54,10 @@ public final class Runs {
             return ledger;
         }
         RunState state = new RunState(ledger, now);
+        String edited = "run " + run.number() + " was ended by an edit";
+        if (wouldLoseState(ledger, request)) {
+            return state.hasEnded() ? ledger : aborted(state, edited, request);
+        }
         // Only a pod with the old mounts can remove what was staged on them.
         boolean losesMounts = !(site.claims().containsAll(run.site().claims())
                 && site.mounts().containsAll(run.site().mounts()));
@@ -51,11 +71,12 @@ public final class Runs {
             if (losesMounts) {
                 state.forgetStages();
             }
-            return aborted(state, "run " + run.number() + " was ended by an edit", request);
+            return aborted(state, edited, request);
         }
         return Ledger.start(
                 new Ledger.Run(run.number() + 1, request, site.on(run.site().claim()), now.toEpochMilli()),
-                ledger.finishedStages());
+                ledger.finishedStages(),
+                run.request().rerun().equals(request.rerun()) ? ledger.stream().carried() : StreamLedger.NONE);
     }
 
     /**
@@ -64,7 +85,7 @@ public final class Runs {
      */
     private static Ledger askAgain(Ledger ledger, Request request, Instant now) {
         Ledger.Run run = ledger.run();
-        Request spent = new Request(run.request().fingerprint(), request.rerun(), true);
+        Request spent = run.request().withRerun(request.rerun());
         RunState state = new RunState(ledger, now);
         state.setRun(new Ledger.Run(run.number(), spent, run.site(), run.startTime()));
         return aborted(state, "run " + run.number() + " has failed", request);
@@ -76,10 +97,10 @@ public final class Runs {
      */
     public static Ledger recovered(@Nullable JobStatus status, Request request, Site site, Instant now) {
         if (status == null || status.run() == null || status.fingerprint() == null) {
-            return Ledger.start(new Ledger.Run(1, request, site, now.toEpochMilli()), List.of());
+            return Ledger.start(new Ledger.Run(1, request, site, now.toEpochMilli()));
         }
         Ledger.Run run = new Ledger.Run(status.run(), Request.parse(status.fingerprint()), site, now.toEpochMilli());
-        RunState state = new RunState(Ledger.start(run, List.of()), now);
+        RunState state = new RunState(Ledger.start(run), now);
         Optional<FailureCode> failed = Stream.of(FailureCode.values())
                 .filter(code -> status.phase() == Phase.FAILED && code.reason().equals(status.reason()))
                 .findFirst();
@@ -93,7 +114,7 @@ public final class Runs {
     /** The ledger with which {@link Scheduler#cleanUp} starts, once a job is deleted. */
     public static Ledger deleted(Ledger.Run last, Instant now) {
         Ledger.Run next = new Ledger.Run(last.number() + 1, last.request(), last.site(), now.toEpochMilli());
-        return aborted(new RunState(Ledger.start(next, List.of()), now), "the job was deleted", last.request());
+        return aborted(new RunState(Ledger.start(next), now), "the job was deleted", last.request());
     }
 
     private static Ledger aborted(RunState state, String why, Request asked) {

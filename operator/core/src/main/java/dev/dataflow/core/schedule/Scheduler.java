@@ -3,18 +3,19 @@ package dev.dataflow.core.schedule;
 import static java.util.stream.Collectors.toSet;
 
 import dev.dataflow.core.executiongraph.Execution;
+import dev.dataflow.core.executiongraph.RegionGroup;
 import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.model.failure.Failure;
+import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.model.report.Report;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.function.IntSupplier;
 import java.util.function.Predicate;
 
 /** Decides what a job does next. */
@@ -24,8 +25,9 @@ public final class Scheduler {
     private final Job job;
     private final RunState state;
     private final List<Observation> observations;
-    private final List<Decision.Launch> launches = new ArrayList<>();
     private final Set<Execution> seen;
+    private final Starter starter;
+    private final Drain drain;
 
     private Scheduler(Job job, Ledger ledger, List<Observation> observations, Instant now) {
         this.job = job;
@@ -35,6 +37,8 @@ public final class Scheduler {
                 .filter(pod -> !(pod.state() instanceof Observation.Refused))
                 .map(Observation::execution)
                 .collect(toSet());
+        this.starter = new Starter(job, state, observations, seen);
+        this.drain = new Drain(state, observations);
     }
 
     /**
@@ -46,12 +50,22 @@ public final class Scheduler {
     public static Decision decide(Job job, Ledger ledger, List<Observation> observations, Instant now) {
         Scheduler scheduler = new Scheduler(job, ledger, observations, now);
         RunState state = scheduler.state;
+        if (scheduler.drains(ledger)) {
+            return new Decision(
+                    state.ledger(),
+                    List.of(),
+                    List.of(),
+                    scheduler.drain.coordinator(),
+                    state.transitions(),
+                    state.wakeAt());
+        }
         scheduler.recordCleanup();
         if (!state.hasEnded()) {
             scheduler.advance(ledger);
         }
         if (state.isUnsettled()) {
-            scheduler.startCleanup(new Assignment.Cleanup(false, state.ledger().runsToKeep(), List.of()));
+            scheduler.starter.startCleanup(
+                    new Assignment.Cleanup(false, state.ledger().runsToKeep(), List.of()));
         }
         state.noteEnding();
         return scheduler.decision(FAILED_PODS_KEPT);
@@ -65,9 +79,30 @@ public final class Scheduler {
         if (scheduler.state.isUnsettled()
                 && observations.stream()
                         .allMatch(pod -> pod.execution().run() == ledger.run().number())) {
-            scheduler.startCleanup(work);
+            scheduler.starter.startCleanup(work);
         }
         return scheduler.decision(0);
+    }
+
+    /** Whether a stream is taking its last checkpoint, during which nothing else happens. */
+    private boolean drains(Ledger ledger) {
+        if (state.hasEnded()
+                ? ledger.isAborted() && ledger.unsettled()
+                : job.spec().suspends() || streamIsOutdated()) {
+            drain.begin();
+        }
+        if (drain.goesOn()) {
+            return true;
+        }
+        if (drain.hasBegun() && state.hasEnded()) {
+            state.reset(TaskId.FINISH.stage());
+        }
+        return false;
+    }
+
+    private boolean streamIsOutdated() {
+        String settings = state.stream().settings();
+        return settings != null && !settings.equals(job.streamSettings());
     }
 
     private void advance(Ledger ledger) {
@@ -78,72 +113,64 @@ public final class Scheduler {
             state.fail(invalid.failure());
             return;
         }
+        if ((drain.hasBegun() || streamIsOutdated()) && drain.wasUneventful()) {
+            graph.regionOf(TaskId.FINISH).restart(state);
+        }
         Recorder recorder = new Recorder(job, state, observations);
+        RegionWatch regions = new RegionWatch(job, graph, state, observations);
+        record(graph, recorder, regions);
+        if (state.hasEnded()) {
+            return;
+        }
+        // Publishing that may have begun is completed. A stream's is when it goes on.
+        int finish = TaskId.FINISH.stage();
+        boolean publishing =
+                !job.spec().streams() && state.stage(finish).started() && graph.parentsAreDone(finish, state);
+        state.setSuspended(job.spec().suspends() && !publishing);
+        waive(state.activity().suspended() ? Observation::isLive : Scheduler::isOutdated, graph::regionOf);
+        if (state.activity().suspended()) {
+            return;
+        }
+        regions.review();
+        TimeLimits.deadline(job.spec(), state)
+                .or(() -> TimeLimits.start(job.spec(), observations, state))
+                .or(regions::tooLarge)
+                .ifPresent(recorder::failRun);
+        if (!state.hasEnded()) {
+            starter.startTasks(graph, regions.underWay());
+        }
+    }
+
+    private void record(RunGraph graph, Recorder recorder, RegionWatch regions) {
         forEachReport((pod, report) -> {
             // What a task with a head start reports keeps until its parents' reports are in.
             if (graph.parentsAreDone(pod.execution().task().stage(), state)) {
                 recorder.record(pod, report, graph);
             }
         });
-        if (state.hasEnded()) {
-            return;
-        }
-        // Publishing that may have begun is completed.
-        int finish = TaskId.FINISH.stage();
-        state.setSuspended(
-                job.spec().suspends() && !(state.stage(finish).started() && graph.parentsAreDone(finish, state)));
-        if (state.activity().suspended()) {
-            waive(Observation::isLive);
-            return;
-        }
-        waiveOutdated();
-        TimeLimits.deadline(job.spec(), state)
-                .or(() -> TimeLimits.start(job.spec(), observations, state))
-                .ifPresent(recorder::failRun);
-        if (!state.hasEnded()) {
-            startTasks(graph);
-        }
-    }
-
-    private void startTasks(RunGraph graph) {
-        HeadStart headStart = new HeadStart(graph, state, observations);
-        List<Integer> startable = new ArrayList<>(graph.runnable(state));
-        for (int stage : graph.blocked(state)) {
-            if (!headStart.isFed(stage) && state.stage(stage).started()) {
-                // It gives way. In a new generation, its pods are no longer awaited, and are removed.
-                state.reset(stage);
-            } else if (job.headStart() && headStart.isFed(stage) && headStart.mayStart(stage)) {
-                startable.add(stage);
+        for (Execution gone : regions.vanished()) {
+            if (state.awaits(gone)) {
+                recorder.failed(gone, Failure.of(FailureCode.POD_LOST, "its pod is gone"), graph);
             }
         }
-        Locality locality = new Locality(state, observations);
-        for (int stage : startable) {
-            startMissing(
-                    stage, () -> graph.tasks(stage, state), execution -> graph.launch(execution, state, locality::of));
-        }
-        if (Boolean.TRUE.equals(job.spec().speculation())) {
-            Stragglers.among(observations, graph, state).stream()
-                    .filter(slow -> !seen.contains(slow.execution().twin()))
-                    .limit(Math.max(0, freePods()))
-                    .forEach(slow -> launches.add(graph.launch(
-                            slow.execution().twin(),
-                            state,
-                            work -> slow.node() == null ? null : new Decision.NodeHint(slow.node(), false))));
-        }
     }
 
-    /** Lets an edit of the runner's settings reach the pods that cannot start with the old ones. */
-    private void waiveOutdated() {
-        waive(pod ->
-                pod.state() instanceof Observation.Waiting waiting && waiting.outdated() && waiting.obstacle() != null);
+    /** An edit of the runner's settings must reach the pods that cannot start with the old ones. */
+    private static boolean isOutdated(Observation pod) {
+        return pod.state() instanceof Observation.Waiting waiting && waiting.outdated() && waiting.obstacle() != null;
     }
 
-    private void waive(Predicate<Observation> wanted) {
+    private void waive(Predicate<Observation> wanted, Function<TaskId, Region> regionOf) {
         for (Observation pod : observations) {
             if (wanted.test(pod)
                     && state.awaits(pod.execution())
                     && !pod.execution().speculative()) {
-                state.waive(pod.execution());
+                Region region = regionOf.apply(pod.execution().task());
+                if (region.group().isPipelined()) {
+                    region.restart(state);
+                } else {
+                    state.waive(pod.execution());
+                }
             }
         }
     }
@@ -153,19 +180,19 @@ public final class Scheduler {
             // An unsettled run has ended, so its cleanup is the only task that is awaited.
             Recorder recorder = new Recorder(job, state, observations);
             forEachReport((pod, report) -> recorder.recordCleanup(pod.execution(), report));
-            waiveOutdated();
+            waive(Scheduler::isOutdated, task -> Region.of(task, RegionGroup.alone(task.stage())));
             TimeLimits.start(job.spec(), observations, state).ifPresent(state::leaveUnsettled);
         }
     }
 
-    private void startCleanup(Assignment.Cleanup work) {
-        startMissing(TaskId.CLEANUP.stage(), () -> 1, execution -> new Decision.Launch(execution, work, null, 0, null));
-    }
-
     private void forEachReport(BiConsumer<Observation, Report> record) {
-        // Parents first. As an unsigned number, the finish task's stage comes last.
+        // Successes first, and among them parents: as an unsigned number, the finish task's stage comes last. Only a
+        // region's first failure counts, so the one that says most comes before those that it may have caused.
         List<Observation> inOrder = observations.stream()
-                .sorted(Comparator.comparing(pod -> pod.execution().task().stage(), Integer::compareUnsigned))
+                .sorted(Comparator.comparing(Observation::hasFailed)
+                        .thenComparing(Observation::wasLost)
+                        .thenComparing(pod -> pod.hasFailed() && !Recorder.hasRefusedJob(pod))
+                        .thenComparing(pod -> pod.execution().task().stage(), Integer::compareUnsigned))
                 .toList();
         for (Observation pod : inOrder) {
             // A speculative attempt can only help. Whatever made it fail, the other attempt will meet too, or not.
@@ -176,43 +203,9 @@ public final class Scheduler {
         }
     }
 
-    private void startMissing(int id, IntSupplier tasks, Function<Execution, Decision.Launch> launch) {
-        if (!state.stage(id).started()) {
-            state.put(state.stage(id).start(tasks.getAsInt(), state.now()));
-            if (id > 0) {
-                StageLedger started = state.stage(id);
-                state.note(
-                        false,
-                        "StageStarted",
-                        "stage " + id + " (" + String.join(", ", started.steps()) + ") started, tasks: "
-                                + started.output().tasks());
-            }
-        }
-        StageLedger stage = state.stage(id);
-        long free = freePods();
-        for (int task = 0; task < stage.output().tasks() && free > 0; task++) {
-            Execution execution = stage.current(task);
-            if (!stage.done().contains(task) && !seen.contains(execution)) {
-                // A task that waits for its retry keeps its place, or a sick cluster would fail every task once.
-                free--;
-                if (state.isDue(stage.retry(task).notBefore())) {
-                    launches.add(launch.apply(execution));
-                }
-            }
-        }
-    }
-
-    private long freePods() {
-        return job.maxRunningPods()
-                - launches.size()
-                - observations.stream()
-                        .filter(pod -> pod.isLive() && state.awaits(pod.execution()))
-                        .count();
-    }
-
     private Decision decision(int failedKept) {
         List<Execution> failed = observations.stream()
-                .filter(pod -> pod.hasFailed() && pod.state() instanceof Observation.Ended ended && ended.idle())
+                .filter(pod -> pod.hasFailed() && pod.isIdle())
                 .map(Observation::execution)
                 .filter(execution -> execution.run() == state.run()
                         && execution.generation()
@@ -225,6 +218,6 @@ public final class Scheduler {
                 .map(Observation::execution)
                 .filter(execution -> seen.contains(execution) && !state.awaits(execution) && !kept.contains(execution))
                 .toList();
-        return new Decision(state.ledger(), List.copyOf(launches), removals, state.transitions(), state.wakeAt());
+        return new Decision(state.ledger(), starter.launches(), removals, null, state.transitions(), state.wakeAt());
     }
 }

@@ -18,7 +18,8 @@ final class Stragglers {
         return observations.stream()
                 .filter(pod -> pod.state() instanceof Observation.Running
                         && !pod.execution().speculative()
-                        && state.awaits(pod.execution()))
+                        && state.awaits(pod.execution())
+                        && !graph.groupOf(pod.execution().task().stage()).isPipelined())
                 .filter(pod -> {
                     StageLedger stage = state.stage(pod.execution().task().stage());
                     int done = stage.done().size();

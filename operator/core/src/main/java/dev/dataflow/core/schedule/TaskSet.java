@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Base64;
 import java.util.BitSet;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** An immutable set of task indexes, stored as a bitmap in Base64. */
@@ -29,6 +30,10 @@ public final class TaskSet {
 
     boolean contains(int task) {
         return bits.get(task);
+    }
+
+    IntStream stream() {
+        return bits.stream();
     }
 
     public int size() {

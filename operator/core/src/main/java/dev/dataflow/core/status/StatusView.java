@@ -1,12 +1,18 @@
 package dev.dataflow.core.status;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.dataflow.core.schedule.Ledger;
 import dev.dataflow.core.schedule.Observation;
 import dev.dataflow.core.schedule.StageLedger;
+import dev.dataflow.core.schedule.StreamLedger;
 import dev.dataflow.model.failure.Failure;
 import dev.dataflow.model.plan.TaskId;
+import dev.dataflow.model.report.Report;
 import dev.dataflow.model.report.Result;
-import dev.dataflow.model.spec.JobSpec;
+import dev.dataflow.model.report.StreamProgress;
+import dev.dataflow.model.status.CheckpointStatus;
 import dev.dataflow.model.status.JobStatus;
 import dev.dataflow.model.status.Phase;
 import dev.dataflow.model.status.StageStatus;
@@ -35,6 +41,10 @@ public record StatusView(Ledger ledger, List<Observation> observations, Observat
         Observation.Obstacle why = why();
         List<StageStatus> stages = new TreeMap<>(ledger.stages())
                 .tailMap(1).values().stream().map(this::stage).toList();
+        StreamProgress stream = ledger.stream().progress();
+        long badRows = Math.max(
+                ending == null ? 0 : ending.badRows(),
+                stream == null ? 0 : stream.counts().badRows());
         long until = ending == null ? now.toEpochMilli() : ending.time();
         return new JobStatus(
                 phase,
@@ -44,15 +54,35 @@ public record StatusView(Ledger ledger, List<Observation> observations, Observat
                 generation,
                 ledger.run().number(),
                 ledger.run().request().toString(),
-                JobSpec.ExecutionMode.STAGES,
+                ledger.run().request().mode(),
                 time(ledger.run().startTime()),
                 ending == null ? null : time(ending.time()),
                 progress(stages, Duration.ofMillis(until - ledger.run().startTime())),
                 stages.isEmpty() ? null : stages,
-                ending == null || ending.badRows() == 0 ? null : ending.badRows(),
+                stream == null ? null : checkpoint(stream),
+                badRows == 0 ? null : badRows,
                 ending == null || ending.results().isEmpty()
                         ? null
                         : ending.results().stream().map(Result::withNullsAsText).toList());
+    }
+
+    private CheckpointStatus checkpoint(StreamProgress stream) {
+        Long watermark = stream.watermark();
+        // The ends of the range stand for no watermark yet, and for the end of the input.
+        boolean isTime = watermark != null && Math.abs((double) watermark) < Long.MAX_VALUE / 2.0;
+        return new CheckpointStatus(
+                stream.checkpoint(),
+                time(stream.time()),
+                stream.millis(),
+                isTime
+                        ? Instant.EPOCH
+                                .plus(requireNonNull(watermark), ChronoUnit.MICROS)
+                                .toString()
+                        : null,
+                stream.counts().rowsIn(),
+                stream.counts().rowsOut(),
+                stream.counts().lateRows(),
+                ledger.stream().restarts());
     }
 
     /** A run that failed while it might have been publishing has not ended until that is settled. */
@@ -78,7 +108,7 @@ public record StatusView(Ledger ledger, List<Observation> observations, Observat
         Ledger.Ending ending = ledger.ending();
         Failure failure = ending == null ? null : ending.failure();
         if (ledger.atRest()) {
-            return failure == null ? obstacle : obstacle(failure);
+            return failure == null || obstacle != null ? obstacle : obstacle(failure);
         }
         if (phase() == Phase.SUSPENDED) {
             return new Observation.Obstacle("Suspended", "set suspend to false to go on", true);
@@ -106,10 +136,12 @@ public record StatusView(Ledger ledger, List<Observation> observations, Observat
                 .filter(pod -> pod.execution().run() == ledger.run().number());
     }
 
-    /** Each condition changes only when a run starts, is suspended, resumes or ends, so one of those is its time of transition. */
+    /** Each condition changes only when a run starts, is suspended, resumes or ends, or with a stream's health, so one of those is its time of transition. */
     private List<JobStatus.Condition> conditions(Phase phase, Observation.@Nullable Obstacle why, long generation) {
         Ledger.Ending ending = ending();
-        String since = time(ending == null ? ledger.activity().since() : ending.time());
+        StreamLedger.Health health = ledger.stream().health();
+        boolean ready = health.ready() && ledger.ending() == null;
+        String since = time(ending == null ? Math.max(ledger.activity().since(), health.since()) : ending.time());
         BiFunction<String, Boolean, JobStatus.Condition> condition = (type, holds) -> new JobStatus.Condition(
                 type,
                 holds ? "True" : "False",
@@ -126,7 +158,7 @@ public record StatusView(Ledger ledger, List<Observation> observations, Observat
                         condition.apply("Ready", false));
             case SUSPENDED -> List.of(condition.apply("Suspended", true), condition.apply("Ready", false));
             case PENDING, PLANNING, RUNNING, REUSED ->
-                List.of(condition.apply("Reconciling", true), condition.apply("Ready", false));
+                List.of(condition.apply("Reconciling", !ready), condition.apply("Ready", ready));
         };
     }
 
@@ -138,7 +170,12 @@ public record StatusView(Ledger ledger, List<Observation> observations, Observat
         Phase started = stage.complete() ? finished : phase();
         long running = current()
                 .filter(pod -> pod.isLive() && pod.execution().task().stage() == id && ending() == null)
+                .filter(pod -> pod.execution().generation()
+                        == stage.output().generation(pod.execution().task().index()))
                 .count();
+        StreamProgress stream = ledger.stream().progress();
+        Report.Committed wrote = requireNonNullElse(
+                stream == null ? null : stream.stages().get(id), new Report.Committed(totals.rows(), totals.bytes()));
         return new StageStatus(
                 Integer.toString(id),
                 stage.steps(),
@@ -147,8 +184,8 @@ public record StatusView(Ledger ledger, List<Observation> observations, Observat
                 (int) running,
                 stage.done().size(),
                 totals.failedAttempts(),
-                totals.rows(),
-                totals.bytes(),
+                wrote.rows(),
+                wrote.bytes(),
                 totals.startTime() == null ? null : time(totals.startTime()),
                 totals.endTime() == null ? null : time(totals.endTime()));
     }

@@ -38,6 +38,10 @@ final class EarlyStops {
         return mostTasks[node];
     }
 
+    boolean stopsEarly(int node) {
+        return mostTasks[node] < Limits.PARALLELISM;
+    }
+
     private int wanted(Outline.Node reader, Operation operation, Outline.Link link) {
         boolean anyRows = (reader.kind() == Outline.Kind.LIMIT || operation == Operation.TAKE)
                 && link.needs() == Partitioner.GATHER

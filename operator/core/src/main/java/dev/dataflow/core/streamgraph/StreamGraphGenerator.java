@@ -15,6 +15,9 @@ import java.util.stream.IntStream;
 
 /** Places an outline's operators as the job asks, and picks the partitioner of each edge. */
 public final class StreamGraphGenerator {
+    private final Outline outline;
+    private final boolean pipelined;
+    private final EarlyStops earlyStops;
     private final Parallelism parallelism;
     private final Map<String, Placement> placements;
 
@@ -23,10 +26,13 @@ public final class StreamGraphGenerator {
 
     private StreamGraphGenerator(JobSpec spec, Pipeline pipeline, Outline outline) {
         Map<String, Placement> ofSteps = Placement.of(pipeline);
+        this.outline = outline;
+        pipelined = spec.mode() == JobSpec.ExecutionMode.PIPELINED;
+        earlyStops = new EarlyStops(outline, pipeline);
         placements = ofSteps;
         parallelism = new Parallelism(
                 outline,
-                new EarlyStops(outline, pipeline),
+                earlyStops,
                 spec.parallelism(),
                 node -> requireNonNull(ofSteps.get(node.step())).parallelism());
     }
@@ -51,13 +57,15 @@ public final class StreamGraphGenerator {
                 parallelism.of(operator.id()),
                 parallelism.isAutomatic(operator.id()),
                 !Objects.equals(spec.chaining(), false) && (placement.chain() || numberInStep > 1),
+                earlyStops.stopsEarly(operator.id()),
                 placement.resources());
     }
 
     private List<StreamEdge> edgesInto(Outline.Node node) {
         List<StreamEdge> edges = new ArrayList<>();
         for (Outline.Link link : node.inputs()) {
-            edges.add(new StreamEdge(link.id(), link.from(), node.id(), partitioner(link, node)));
+            Partitioner partitioner = partitioner(link, node);
+            edges.add(new StreamEdge(link.id(), link.from(), node.id(), partitioner, blocks(link, partitioner, node)));
         }
         // A broadcast side says nothing about where the node's rows are.
         List<Integer> placing = IntStream.range(0, edges.size())
@@ -78,6 +86,14 @@ public final class StreamGraphGenerator {
         return edges;
     }
 
+    /** Ranges come from samples of all rows, and a broadcast is a join's build side or a value that every row needs. */
+    private boolean blocks(Outline.Link link, Partitioner partitioner, Outline.Node consumer) {
+        if (consumer.streaming()) {
+            return !outline.nodes().get(link.from()).streaming();
+        }
+        return !pipelined || link.blocks() || partitioner == Partitioner.RANGE || partitioner == Partitioner.BROADCAST;
+    }
+
     private Partitioner partitioner(Outline.Link link, Outline.Node consumer) {
         boolean equal = parallelism.of(link.from()) == parallelism.of(consumer.id());
         if (link.needs() == Partitioner.FORWARD) {
@@ -86,7 +102,8 @@ public final class StreamGraphGenerator {
         // Several inputs must be spread alike, which only one exchange of them all ensures.
         boolean alone = consumer.inputs().stream()
                 .allMatch(other -> other.id() == link.id() || other.needs() == Partitioner.BROADCAST);
-        Outline.Link spread = equal && alone ? spreadBy.get(link.from()) : null;
+        Outline.Link spread =
+                equal && alone && consumer.kind() != Outline.Kind.STATE ? spreadBy.get(link.from()) : null;
         return spread != null && satisfies(spread, link) ? Partitioner.FORWARD : link.needs();
     }
 

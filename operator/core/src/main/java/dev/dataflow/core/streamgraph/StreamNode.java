@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param name its step's, numbered if the step has several nodes
  * @param elastic whether the parallelism is only a bound, since the job sets none
  * @param chainable whether it may run in the same task as its inputs
+ * @param stopsEarly whether only some of its rows are wanted
  */
 public record StreamNode(
         Outline.Node operator,
@@ -17,6 +18,7 @@ public record StreamNode(
         int parallelism,
         boolean elastic,
         boolean chainable,
+        boolean stopsEarly,
         @Nullable Resources resources) {
 
     public int id() {

@@ -17,7 +17,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class RunsTest extends SchedulerRig {
     @Test
     void anInvalidJobFailsWithoutAPod() {
-        job = new Job(spec("", "'take': 1"), 1, job.results(), false);
+        job = job(spec("", "'take': 1"), 1);
 
         assertThat(decide()).isEmpty();
         assertThat(status().message()).startsWith("step take-1: ");
@@ -42,7 +42,7 @@ class RunsTest extends SchedulerRig {
     void anEditAloneDoesNotAppendTheSameRowsAgainEvenIfItCameWhileTheyWerePublished() {
         Function<String, JobSpec> appending =
                 fields -> spec(fields, STEPS[0], "'write': {'path': 'out', 'mode': 'append'}");
-        job = new Job(appending.apply(""), 1, job.results(), false);
+        job = job(appending.apply(""), 1);
         ledger = Ledger.startAlone(job.spec(), now);
         decide();
         JobSpec edited = appending.apply("'parallelism': 2");
@@ -76,7 +76,7 @@ class RunsTest extends SchedulerRig {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void anAppendThatCouldNotBeSettledIsSettledBeforeItIsRunAgain(boolean published) {
-        job = new Job(spec("", STEPS[0], "'write': {'path': 'out', 'mode': 'append'}"), 1, job.results(), false);
+        job = job(spec("", STEPS[0], "'write': {'path': 'out', 'mode': 'append'}"), 1);
         ledger = Ledger.startAlone(job.spec(), now);
         decide();
         ledger = Runs.recovered(status(), Request.of(job.spec(), null), Site.LOCAL, now);

@@ -14,6 +14,7 @@ import dev.dataflow.model.plan.Outline;
 import dev.dataflow.model.plan.ResultKeys;
 import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.model.report.Report;
+import dev.dataflow.model.spec.JobSpec;
 import dev.dataflow.model.status.JobStatus;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -39,7 +40,11 @@ abstract class SchedulerRig {
     Ledger ledger = Ledger.startAlone(job.spec(), now);
 
     static Job job(String fields, int maxRunningPods) {
-        return new Job(spec(fields, STEPS), maxRunningPods, new Assignment.ResultForm(100, false), false);
+        return job(spec(fields, STEPS), maxRunningPods);
+    }
+
+    static Job job(JobSpec spec, int maxRunningPods) {
+        return new Job("test", spec, Job.Capacity.ofPods(maxRunningPods), new Assignment.ResultForm(100, false), false);
     }
 
     static Outline outline(long bytes) {
@@ -138,7 +143,7 @@ abstract class SchedulerRig {
     }
 
     void startWithHeadStarts() {
-        job = new Job(job.spec(), 100, job.results(), true);
+        job = new Job(job.name(), job.spec(), Job.Capacity.ofPods(100), job.results(), true);
         decide();
         end("r1-plan", planned(outline(1)));
         assertThat(decide()).containsExactly("r1-s1-0-a1", "r1-s1-1-a1", "r1-s1-2-a1");
