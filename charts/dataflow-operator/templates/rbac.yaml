@@ -9,7 +9,7 @@
   - apiGroups: [""]
     resources: [pods]
     verbs: [get, list, watch, create, delete]
-  # A task's report is in its log when it is too long for a termination message.
+  # A task's report is in its log when it is too long for a termination message, and so is a stream's progress.
   - apiGroups: [""]
     resources: [pods/log]
     verbs: [get]

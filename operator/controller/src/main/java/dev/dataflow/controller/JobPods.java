@@ -69,6 +69,10 @@ final class JobPods {
         return new JobPods(client, settings, job, others);
     }
 
+    Pod pod(Execution execution) {
+        return requireNonNull(pods.get(execution));
+    }
+
     int size() {
         return pods.size();
     }
@@ -149,10 +153,8 @@ final class JobPods {
                 if (obstacle.reason().equals(NO_QUOTA)) {
                     // The failed pods that are kept for their logs count against it too.
                     remove(pods.keySet().stream()
-                            .filter(kept -> "Failed"
-                                    .equals(requireNonNull(pods.get(kept))
-                                            .getStatus()
-                                            .getPhase()))
+                            .filter(kept ->
+                                    "Failed".equals(pod(kept).getStatus().getPhase()))
                             .toList());
                 }
                 return refused.apply(launch, obstacle);
@@ -197,7 +199,7 @@ final class JobPods {
 
     /** Tells a stream's coordinator to end, with the time for a last checkpoint. */
     void drain(Execution coordinator) {
-        Pod pod = requireNonNull(pods.get(coordinator));
+        Pod pod = pod(coordinator);
         if (!pod.isMarkedForDeletion()) {
             client.resource(pod).withGracePeriod(Drain.LIMIT.toSeconds()).delete();
         }

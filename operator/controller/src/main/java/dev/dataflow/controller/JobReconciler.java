@@ -60,6 +60,7 @@ final class JobReconciler implements Reconciler<DataflowJob>, Cleaner<DataflowJo
     private final Ledgers ledgers;
     private final Events events;
     private final Deletions deletions;
+    private final Coordinators coordinators;
     private final Refusals refusals = new Refusals();
 
     JobReconciler(KubernetesClient client, Settings settings, Clock clock) {
@@ -68,18 +69,21 @@ final class JobReconciler implements Reconciler<DataflowJob>, Cleaner<DataflowJo
         this.clock = clock;
         this.ledgers = new Ledgers(client);
         this.events = new Events(client, clock);
+        this.coordinators = new Coordinators(client, clock);
         this.deletions = new Deletions(client, settings, events);
     }
 
     @Override
     public List<EventSource<?, DataflowJob>> prepareEventSources(EventSourceContext<DataflowJob> context) {
-        return List.of(new InformerEventSource<>(
-                InformerEventSourceConfiguration.from(Pod.class, DataflowJob.class)
-                        .withNamespacesInheritedFromController()
-                        .withLabelSelector(Labels.JOB_UID)
-                        .withSecondaryToPrimaryMapper(JobReconciler::jobOf)
-                        .build(),
-                context));
+        return List.of(
+                coordinators.start(),
+                new InformerEventSource<>(
+                        InformerEventSourceConfiguration.from(Pod.class, DataflowJob.class)
+                                .withNamespacesInheritedFromController()
+                                .withLabelSelector(Labels.JOB_UID)
+                                .withSecondaryToPrimaryMapper(JobReconciler::jobOf)
+                                .build(),
+                        context));
     }
 
     private static Set<ResourceID> jobOf(Pod pod) {
@@ -119,9 +123,13 @@ final class JobReconciler implements Reconciler<DataflowJob>, Cleaner<DataflowJo
     }
 
     private UpdateControl<DataflowJob> advance(DataflowJob job, JobPods pods, Instant now) {
-        List<Observation> observations = pods.observe(now);
+        List<Observation> seen = pods.observe(now);
+        Ledger stored = Runs.afterEdit(
+                ledgerOf(job, now), job.getStatus(), job.getMetadata().getGeneration(), now);
+        Ledger heard = coordinators.hear(job, stored, pods, seen);
+        List<Observation> observations = coordinators.correct(job, seen);
         Decision decision = Scheduler.decide(
-                settings.jobOf(job), currentRun(job, ledgerOf(job, now), now), refusals.addTo(observations, job), now);
+                settings.jobOf(job), currentRun(job, heard, now), refusals.addTo(observations, job), now);
         Ledger ledger = decision.ledger();
         ledgers.store(job, ledger);
         events.emit(job, decision.transitions());

@@ -23,12 +23,19 @@ public final class Specs {
         private int links;
 
         public Nodes source(String step, long bytes) {
-            nodes.add(new Outline.Node(
-                    nodes.size(), step, Outline.Kind.SOURCE, List.of(), new Outline.Size(bytes, 100_000), false, null));
+            return source(step, new Outline.Size(bytes, 100_000), false);
+        }
+
+        public Nodes source(String step, Outline.Size size, boolean unbounded) {
+            nodes.add(new Outline.Node(nodes.size(), step, Outline.Kind.SOURCE, List.of(), size, unbounded, null));
             return this;
         }
 
-        /** Each input is a step's name, and perhaps what is needed and its keys: {@code "a HASH k"}. */
+        public Nodes unbounded(String step) {
+            return source(step, new Outline.Size(0, 100_000), true);
+        }
+
+        /** Each input is a step's name, and perhaps what is needed and its keys: {@code "a HASH k"}. A link that blocks ends with "!". */
         public Nodes node(String step, String... inputs) {
             return add(step, Outline.Kind.SELECT, inputs);
         }
@@ -37,16 +44,19 @@ public final class Specs {
             return add(step, Outline.Kind.SINK, inputs);
         }
 
-        private Nodes add(String step, Outline.Kind kind, String... inputs) {
+        public Nodes add(String step, Outline.Kind kind, String... inputs) {
             List<Outline.Link> fed = new ArrayList<>();
             for (String input : inputs) {
-                List<String> words = List.of(input.split(" "));
+                List<String> words = List.of(input.replace("!", "").split(" "));
                 int from = nodes.stream().map(Outline.Node::step).toList().indexOf(words.get(0));
                 Partitioner needs = words.size() > 1 ? Partitioner.valueOf(words.get(1)) : Partitioner.FORWARD;
                 fed.add(new Outline.Link(
-                        ++links, from, needs, words.stream().skip(2).toList(), false));
+                        ++links, from, needs, words.stream().skip(2).toList(), input.endsWith("!")));
             }
-            nodes.add(new Outline.Node(nodes.size(), step, kind, fed, null, false, null));
+            boolean streaming = kind == Outline.Kind.SINK
+                    ? outline().isStream()
+                    : fed.stream().anyMatch(link -> nodes.get(link.from()).streaming());
+            nodes.add(new Outline.Node(nodes.size(), step, kind, fed, null, streaming, null));
             return this;
         }
 

@@ -77,7 +77,7 @@ public record Request(
         return Digest.of(Json.write(value)).substring(0, LENGTH);
     }
 
-    boolean streams() {
+    public boolean streams() {
         return state != null;
     }
 

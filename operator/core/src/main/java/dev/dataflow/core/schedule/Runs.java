@@ -5,6 +5,7 @@ import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.status.JobStatus;
 import dev.dataflow.model.status.Phase;
 import java.time.Instant;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -77,6 +78,30 @@ public final class Runs {
                 new Ledger.Run(run.number() + 1, request, site.on(run.site().claim()), now.toEpochMilli()),
                 ledger.finishedStages(),
                 run.request().rerun().equals(request.rerun()) ? ledger.stream().carried() : StreamLedger.NONE);
+    }
+
+    /**
+     * Lets any edit at all give a failed job its next run, where the annotation would be no remedy: a stream would lose its
+     * checkpoint by it, and a region that does not fit is mended by a field that otherwise starts no run.
+     *
+     * @param generation that of the job's spec
+     */
+    public static Ledger afterEdit(Ledger ledger, @Nullable JobStatus status, long generation, Instant now) {
+        Failure failure = ledger.ending() == null ? null : ledger.ending().failure();
+        boolean edited = status != null
+                && status.phase() == Phase.FAILED
+                && Objects.equals(status.run(), ledger.run().number())
+                && !Objects.equals(status.observedGeneration(), generation);
+        if (!edited
+                || !ledger.atRest()
+                || failure == null
+                || ledger.isAborted()
+                || !(ledger.run().request().streams() || failure.code() == FailureCode.REGION_DOES_NOT_FIT)) {
+            return ledger;
+        }
+        RunState state = new RunState(ledger, now);
+        state.fail(Failure.of(FailureCode.RUN_ABORTED, failure.message()));
+        return state.ledger();
     }
 
     /**

@@ -108,6 +108,9 @@ abstract class SchedulerRig {
         ledger = Json.read(Json.write(decision.ledger()), Ledger.class);
         assertThat(ledger).isEqualTo(decision.ledger());
         decision.removals().forEach(pods::remove);
+        if (decision.drained() != null) {
+            pods.put(decision.drained(), new Observation.Ended(failure(FailureCode.POD_LOST), false));
+        }
         for (Decision.Launch launch : decision.launches()) {
             pods.put(launch.execution(), new Observation.Running());
             work.put(launch.execution().name(), launch.work());
@@ -136,6 +139,19 @@ abstract class SchedulerRig {
     List<String> planned() {
         decide();
         return after("r1-plan", planned(outline(1)));
+    }
+
+    /** Starts a job anew, up to the decision after its plan task's report. */
+    List<String> start(JobSpec spec, int maxRunningPods, Specs.Nodes nodes) {
+        job = job(spec, maxRunningPods);
+        ledger = Ledger.startAlone(spec, now);
+        decide();
+        end("r1-plan", planned(nodes.outline()));
+        return decide();
+    }
+
+    Assignment.Compute compute(String pod) {
+        return (Assignment.Compute) work.get(pod);
     }
 
     JobStatus status() {
