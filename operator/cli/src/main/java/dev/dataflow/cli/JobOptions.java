@@ -108,7 +108,7 @@ final class JobOptions {
         try (Database database = new Database(Budget.share(1), plan.timeZone())) {
             Program program = Planner.plan(
                     plan,
-                    SinkTargets.resolve(pipeline, paths, paths.root()),
+                    SinkTargets.resolve(plan, paths, paths.root()),
                     database,
                     paths,
                     new ResultCache(new Volume(), new Scratch(paths.root(), "", 1)));

@@ -41,9 +41,12 @@ class OracleTest {
         Cli cli = new Cli(folder);
         try (Database oracle = new Database(Budget.share(1), "UTC")) {
             RandomPipeline pipeline = new RandomPipeline(seed, oracle, folder);
-            for (String parallelism : List.of("1", System.getProperty("parallelism", "3"))) {
-                String context = "seed " + seed + " at parallelism " + parallelism + ":\n" + pipeline.yaml();
-                Cli.Outcome outcome = cli.call("run", pipeline.yaml(), "--parallelism", parallelism);
+            String wide = System.getProperty("parallelism", "3");
+            // A region's tasks all run at once, so it cannot be as wide.
+            for (String way : List.of("1 Stages", wide + " Stages", (1 + seed % 3) + " Pipelined")) {
+                String context = "seed " + seed + " at parallelism " + way + ":\n" + pipeline.yaml();
+                Cli.Outcome outcome = cli.call(
+                        "run", pipeline.yaml(), "--parallelism", way.split(" ")[0], "--execution", way.split(" ")[1]);
 
                 assertThat(outcome.status()).as("%s%s", context, outcome.err()).isZero();
                 for (Script.Rows rows : pipeline.written()) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -18,8 +19,9 @@ import java.util.stream.IntStream;
  *
  * @param partial over one task's rows
  * @param merge over the column of all tasks' partial results
+ * @param combine over the same, giving a partial result again
  */
-record AggregateSplit(String partial, String merge) {
+record AggregateSplit(String partial, String merge, String combine) {
     /** Functions whose partial results are plain values, with the function that merges them. */
     static final Map<String, String> BY_VALUE = Map.ofEntries(
             Map.entry("sum", "sum(%s)"),
@@ -81,8 +83,8 @@ record AggregateSplit(String partial, String merge) {
         }
         SqlTree trees = new SqlTree(database);
         if (BY_VALUE.containsKey(function)) {
-            return Optional.of(
-                    new AggregateSplit(trees.print(call), BY_VALUE.get(function).formatted(column)));
+            String merge = BY_VALUE.get(function).formatted(column);
+            return Optional.of(new AggregateSplit(trees.print(call), merge, merge));
         }
         if (!BY_STATE.contains(function)) {
             return Optional.empty();
@@ -107,17 +109,18 @@ record AggregateSplit(String partial, String merge) {
             return Optional.empty();
         }
         // An exact average sums into a HUGEINT, which Parquet would round. Sums of these types fit a DECIMAL.
-        String partial = average && !first.equals("DOUBLE")
+        UnaryOperator<String> stored = value -> average && !first.equals("DOUBLE")
                 ? Sql.cast(
-                        Sql.cast(state, "STRUCT(count UBIGINT, value HUGEINT)"),
+                        Sql.cast(value, "STRUCT(count UBIGINT, value HUGEINT)"),
                         "STRUCT(count UBIGINT, value DECIMAL(38, 0))")
-                : state;
+                : value;
         List<Column> arguments = IntStream.range(0, types.size())
                 .mapToObj(index -> new Column("a" + index, types.get(index)))
                 .toList();
         String model = "(SELECT " + function + "(" + Sql.names(Column.names(arguments)) + ") EXPORT_STATE FROM ("
                 + Sql.empty(arguments) + "))";
+        String combined = "combine_aggr(cast_to_type(" + column + ", " + model + "))";
         return Optional.of(
-                new AggregateSplit(partial, "finalize(combine_aggr(cast_to_type(" + column + ", " + model + ")))"));
+                new AggregateSplit(stored.apply(state), "finalize(" + combined + ")", stored.apply(combined)));
     }
 }

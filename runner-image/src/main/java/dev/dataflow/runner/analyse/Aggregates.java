@@ -14,7 +14,9 @@ import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,8 +29,21 @@ final class Aggregates {
     private final Operators operators;
     private final Database database;
     private final SqlTree trees;
+    private @Nullable Windowed windowed;
 
-    Aggregates(Operators operators, Database database) {
+    /** The aggregate of a stream's windows. */
+    interface Windowed {
+        /**
+         * Computes it; or leaves that to an ordinary one, since all rows of each group come in one segment.
+         *
+         * @param splits by the columns that they give, if every function has one
+         */
+        Optional<Flow> compute(Flow rows, List<String> groups, Optional<Map<String, AggregateSplit>> splits);
+    }
+
+    /** Takes what the first aggregate over a stream is, if there may be one. */
+    Aggregates(Operators operators, Database database, @Nullable Windowed windowed) {
+        this.windowed = windowed;
         this.operators = operators;
         this.database = database;
         this.trees = new SqlTree(database);
@@ -70,12 +85,14 @@ final class Aggregates {
         Map<String, String> whole = new LinkedHashMap<>();
         Map<String, String> partial = new LinkedHashMap<>();
         List<String> merge = new ArrayList<>();
+        Map<String, AggregateSplit> found = new LinkedHashMap<>();
         for (ObjectNode call : calls) {
             String id = operators.newColumn();
             whole.put(id, Sql.as(trees.print(call), id));
             AggregateSplit.of(call, Sql.name(id), flow.probe(), database).ifPresent(split -> {
                 partial.put(id, Sql.as(split.partial(), id));
                 merge.add(Sql.as(split.merge(), id));
+                found.put(id, split);
             });
             Projection.replace(call, id);
         }
@@ -84,7 +101,14 @@ final class Aggregates {
             List<String> groups = keys.stream().distinct().toList();
             Operators.Phases phases =
                     splits ? new Operators.Phases(groupBy(groups, partial.values()), groupBy(groups, merge)) : null;
-            return add(flow, groups, whole.keySet(), groupBy(groups, whole.values()), phases);
+            Supplier<Flow> ordinary = () -> add(flow, groups, whole.keySet(), groupBy(groups, whole.values()), phases);
+            Windowed ofStream = windowed;
+            if (ofStream == null || !operators.isUnbounded(flow)) {
+                return ordinary.get();
+            }
+            windowed = null;
+            return ofStream.compute(flow, groups, Optional.of(found).filter(all -> splits))
+                    .orElseGet(() -> operators.flowing(ordinary.get(), 0));
         }
         if (!splits) {
             throw new NotSpreadable("it has grouping sets, and an aggregate function that needs all of a group's rows");
@@ -104,7 +128,7 @@ final class Aggregates {
                 List.of());
     }
 
-    private static Wrap groupBy(List<String> keys, Collection<String> calls) {
+    static Wrap groupBy(List<String> keys, Collection<String> calls) {
         List<String> items =
                 Stream.concat(keys.stream().map(Sql::name), calls.stream()).toList();
         return from -> Sql.select(items, from) + " GROUP BY " + (keys.isEmpty() ? "()" : Sql.names(keys));

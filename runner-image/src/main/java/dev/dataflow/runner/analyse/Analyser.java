@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.Outline;
+import dev.dataflow.model.plan.StateKeys;
 import dev.dataflow.model.spec.Join;
 import dev.dataflow.model.spec.Operation;
 import dev.dataflow.runner.cache.CachedSource;
@@ -15,10 +17,12 @@ import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.duckdb.SqlTree;
 import dev.dataflow.runner.exchange.Spread;
 import dev.dataflow.runner.program.Body;
+import dev.dataflow.runner.program.EventTime;
 import dev.dataflow.runner.program.Operator;
 import dev.dataflow.runner.sink.SinkTarget;
 import dev.dataflow.runner.source.FileSource;
 import dev.dataflow.runner.source.Source;
+import dev.dataflow.runner.source.Unbounded;
 import dev.dataflow.runner.step.Binder;
 import dev.dataflow.runner.step.BoundStep;
 import dev.dataflow.runner.step.Columns;
@@ -33,6 +37,7 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Makes the operators of a pipeline. */
 public final class Analyser {
@@ -41,6 +46,7 @@ public final class Analyser {
     private final Demands demands;
     private final Sinks sinks;
     private final CachedSteps cached;
+    private final Map<String, String> stateKeys;
     private final Operators operators = new Operators();
     private final Map<String, PlanReader.Rows> outputs = new HashMap<>();
 
@@ -52,6 +58,7 @@ public final class Analyser {
             CachedSteps cached) {
         this.database = database;
         this.cached = cached;
+        this.stateKeys = StateKeys.of(plan.pipeline(), plan.timeZone());
         this.steps = cached.substitute(Binder.bind(plan.pipeline(), database, paths), database);
         Map<String, BoundStep> bound = steps;
         Sizes.showToOptimiser(bound, database);
@@ -85,17 +92,24 @@ public final class Analyser {
         if (step.source() instanceof CachedSource source) {
             return CachedSteps.read(source, demands.of(step).columns(), operators);
         }
-        return CachedSteps.stores(step) ? cached.store(step, computed(step), operators) : computed(step);
+        PlanReader.Rows rows =
+                CachedSteps.stores(step) ? cached.store(step, computed(step), operators) : computed(step);
+        operators.waitingForEver().findFirst().ifPresent(operator -> {
+            throw step.step()
+                    .refused("it needs the end of its input, which a stream does not have; "
+                            + StreamSteps.remedy(operator, step));
+        });
+        return rows;
     }
 
     private PlanReader.Rows computed(BoundStep step) {
         return switch (step.step().operation()) {
             case READ, GENERATE -> source(step);
-            case MAP, EXTEND, FLAT_MAP, FILTER, AGGREGATE, LIMIT, DISTINCT, JOIN, SQL ->
-                settled(select(step), Outline.Kind.SELECT);
+            case MAP, EXTEND, FLAT_MAP, FILTER, WINDOW, LIMIT, JOIN, SQL -> settled(select(step), Outline.Kind.SELECT);
+            case AGGREGATE, DISTINCT ->
+                settled(demands.keepsState(step) ? stateful(step) : select(step), Outline.Kind.SELECT);
             case ASSERT -> settled(select(step), Outline.Kind.ASSERT);
 
-            case WINDOW -> throw new IllegalStateException("an aggregate reads past its window");
             case SORT -> sort(step);
             case KEY_BY -> keyBy(step);
             case UNION -> union(step);
@@ -107,6 +121,35 @@ public final class Analyser {
             case WRITE, TAKE ->
                 sinks.add(step, input(step.inputs().get(0), demands.of(step).columns()));
         };
+    }
+
+    private PlanReader.Rows stateful(BoundStep step) {
+        StreamSteps stream =
+                new StreamSteps(step, requireNonNull(stateKeys.get(step.name())), operators, sinks, database);
+        if (step.operation() == Operation.DISTINCT) {
+            PlanReader.Rows rows = select(step);
+            return stream.distinct(rows.with(operators.share(rows.flow())));
+        }
+        BoundStep window = requireNonNull(steps.get(step.inputs().get(0)));
+        Export export = demands.export(step);
+        try {
+            return stream.aggregate(
+                    window,
+                    input(window.name(), demands.of(window).columns()),
+                    requireNonNull(export.reads().get(window.name())).columns(),
+                    (rows, windowed) -> read(step, name -> rows, windowed));
+        } catch (NotSpreadable e) {
+            throw step.step().refused("it cannot run on a stream, since " + e.getMessage());
+        }
+    }
+
+    private PlanReader.Rows read(
+            BoundStep step, Function<String, PlanReader.Rows> inputs, Aggregates.@Nullable Windowed windowed) {
+        ObjectNode tree = demands.export(step).tree();
+        if (tree == null) {
+            throw new NotSpreadable("DuckDB cannot export its plan");
+        }
+        return new PlanReader(operators, database, joins(step), inputs, windowed).query(tree);
     }
 
     private PlanReader.Rows settled(PlanReader.Rows rows, Outline.Kind kind) {
@@ -129,7 +172,10 @@ public final class Analyser {
 
     private PlanReader.Rows source(BoundStep step) {
         Map<Integer, String> ids = newColumns(demands.of(step).columns());
-        List<Column> wanted = ids.keySet().stream().map(step.columns()::get).toList();
+        EventTime eventTime = StreamSteps.eventTime(step);
+        BitSet read = eventTime == null ? new BitSet() : Columns.namedIn(eventTime.sql(), step.columns(), database);
+        read.or(demands.of(step).columns());
+        List<Column> wanted = read.stream().mapToObj(step.columns()::get).toList();
         List<String> items = ids.entrySet().stream()
                 .map(id -> Sql.as(Sql.name(step.columns().get(id.getKey()).name()), id.getValue()))
                 .toList();
@@ -146,10 +192,12 @@ public final class Analyser {
         int operator = operators.addLeaf(
                 Outline.Kind.SOURCE,
                 from -> Sql.select(items, "(SELECT * FROM " + from + where + ")"),
-                new Body.Read(source, wanted),
-                (double) source.bytes()
-                        * Math.max(1, wanted.size())
-                        / Math.max(1, step.columns().size()));
+                new Body.Read(source, wanted, eventTime),
+                source instanceof Unbounded
+                        ? Double.POSITIVE_INFINITY
+                        : (double) source.bytes()
+                                * Math.max(1, wanted.size())
+                                / Math.max(1, step.columns().size()));
         return new PlanReader.Rows(Flow.of(operator, List.copyOf(ids.values()), List.of(), ""), ids);
     }
 
@@ -166,10 +214,7 @@ public final class Analyser {
                 name -> input(name, requireNonNull(export.reads().get(name)).columns());
         PlanReader.Rows rows;
         try {
-            if (export.tree() == null) {
-                throw new NotSpreadable("DuckDB cannot export its plan");
-            }
-            rows = new PlanReader(operators, database, joins(step), inputs).query(export.tree());
+            rows = read(step, inputs, null);
         } catch (NotSpreadable e) {
             operators.restartStep();
             rows = new OpaqueStep(operators, database, steps).add(step, export, inputs, String.valueOf(e.getMessage()));

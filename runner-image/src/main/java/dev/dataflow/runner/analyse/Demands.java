@@ -3,6 +3,7 @@ package dev.dataflow.runner.analyse;
 import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.model.spec.Operation;
+import dev.dataflow.model.spec.Step;
 import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.step.Binder;
@@ -39,6 +40,12 @@ final class Demands {
                     || (CachedSteps.stores(step) && isRead(step))) {
                 demands.put(step.name(), Demand.all(step));
             }
+            // So does a stream's state, which an edit below it must leave valid, and whose late rows are kept whole.
+            if (keepsState(step) && isRead(step)) {
+                BitSet all = Demand.all(step).columns();
+                all.clear(all.length() - (operation == Operation.WINDOW ? 2 : 0), all.length());
+                demands.put(step.name(), new Demand(all, List.of()));
+            }
             if (isRead(step)) {
                 Binder.inStep(step.name(), () -> reads(step, database))
                         .forEach((input, demand) -> demands.merge(input, demand, Demand::and));
@@ -53,6 +60,19 @@ final class Demands {
     /** Whether any sink needs the step's rows. A keyBy that an aggregate uses up is not read itself. */
     boolean isRead(BoundStep step) {
         return demands.containsKey(step.name());
+    }
+
+    /** Whether it is a window on a stream, the aggregate of that, or a distinct that forgets. */
+    boolean keepsState(BoundStep step) {
+        boolean remembers = switch (step.operation()) {
+            case WINDOW -> true;
+            case AGGREGATE ->
+                step.inputs().stream()
+                        .anyMatch(input -> requireNonNull(steps.get(input)).operation() == Operation.WINDOW);
+            case DISTINCT -> step.step().value(Step.Distinct.class).within() != null;
+            default -> false;
+        };
+        return remembers && step.isUnbounded(steps);
     }
 
     Demand of(BoundStep step) {
@@ -72,7 +92,7 @@ final class Demands {
         Demand demand = of(step);
         if (step.sql() != null) {
             BitSet columns = (BitSet) demand.columns().clone();
-            if (step.operation() == Operation.KEY_BY) {
+            if (step.operation() == Operation.KEY_BY || (step.operation() == Operation.DISTINCT && keepsState(step))) {
                 columns.set(step.columns().size(), database.describe(step.sql()).size());
             }
             // DuckDB would filter before it picks each key's row, since it does not know of a sort above the step.

@@ -92,7 +92,8 @@ record Flow(List<Branch> branches, Spread spread, Wrap tail, List<String> column
         return new Flow(kept.branches, spread, Wrap.NONE, kept.columns, order, Sql.empty(typed));
     }
 
-    private Flow then(Wrap select, List<String> nowColumns) {
+    /** The rows through a SELECT that gives the same, in the end, however they are divided. */
+    Flow then(Wrap select, List<String> nowColumns) {
         return new Flow(branches, spread, tail.then(select), nowColumns, order, select.around(probe));
     }
 }

@@ -132,7 +132,14 @@ final class Joins {
                         ? operators.honourSpread(flows.get(port))
                         : flows.get(port))
                 .toList();
-        return output(type, placed, spreads, sql, both, wanted);
+        Table joined = output(type, placed, spreads, sql, both, wanted);
+        // Dividing a side into segments is like dividing it among tasks that each have all of the other.
+        Stream.of(0, 1)
+                .filter(port ->
+                        isCopyable(1 - port, type, asOf) && !spreads.get(port).equals(Spread.EVERYWHERE))
+                .max(Comparator.comparing(port -> operators.bytes(flows.get(port))))
+                .ifPresent(port -> operators.flowing(joined.flow(), port));
+        return joined;
     }
 
     private static boolean isEquality(JsonNode part, Type type) {
@@ -147,12 +154,15 @@ final class Joins {
         return !columns.isEmpty() && side.flow().columns().containsAll(columns);
     }
 
+    private static boolean isCopyable(int side, Type type, boolean asOf) {
+        // Each task would find its own nearest row in its part of an ASOF join's right side.
+        return side == 0 ? type.left.copyable && !asOf : type.right.copyable;
+    }
+
     /** Takes the keys of each side, or nothing if the join cannot be hashed. */
     private List<Spread> spreads(Type type, boolean asOf, List<Flow> flows, List<List<String>> keys) {
-        // Each task would find its own nearest row in its part of an ASOF join's right side.
-        List<Boolean> copyable = List.of(type.left.copyable && !asOf, type.right.copyable);
         Optional<Integer> copied = Stream.of(1, 0)
-                .filter(copyable::get)
+                .filter(side -> isCopyable(side, type, asOf) && !operators.isUnbounded(flows.get(side)))
                 .min(Comparator.comparing((Integer side) ->
                                 !(strategy == Join.Strategy.BROADCAST && broadcastOnRequest.test(flows.get(side))))
                         .thenComparing(side -> operators.bytes(flows.get(side))))

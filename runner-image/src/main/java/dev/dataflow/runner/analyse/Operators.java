@@ -15,8 +15,10 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The operators of a job as they are made, and the ids of its columns and links. */
@@ -25,6 +27,10 @@ final class Operators {
 
     /** DuckDB orders all the joins of a query together, in a time that grows with the fourth power of their number. */
     private static final int JOINS_ORDERED_TOGETHER = 24;
+
+    /** The kinds that take their input a segment at a time. A sort only gives rows their keys. */
+    private static final Set<Outline.Kind> ROW_WISE =
+            Set.of(Outline.Kind.SELECT, Outline.Kind.ASSERT, Outline.Kind.SORT, Outline.Kind.STATE);
 
     private final List<Operator> operators = new ArrayList<>();
     private final Map<Integer, Double> bytes = new HashMap<>();
@@ -60,6 +66,34 @@ final class Operators {
         return List.copyOf(operators);
     }
 
+    int nextId() {
+        return operators.size();
+    }
+
+    /** The operators of the current step that must have all of an input which has no end. */
+    Stream<Operator> waitingForEver() {
+        return operators.stream()
+                .skip(firstOfStep)
+                .filter(operator -> operator.feeds().stream()
+                        .anyMatch(feed -> Double.isInfinite(requireNonNull(bytes.get(feed.from())))
+                                && (operator.kind() == Outline.Kind.SORT
+                                        || !Objects.equals(operator.flowingPort(), feed.port()))));
+    }
+
+    boolean isUnbounded(Flow flow) {
+        return Double.isInfinite(bytes(flow));
+    }
+
+    /** Says that the operator that was added last, whose rows these are, can take a port a segment at a time. */
+    Flow flowing(Flow rows, int port) {
+        Operator last = operators.get(operators.size() - 1);
+        operators.set(
+                last.id(),
+                new Operator(
+                        last.id(), step, last.kind(), last.feeds(), last.sql(), last.mergeSql(), port, last.body()));
+        return rows;
+    }
+
     String newColumn() {
         return COLUMN + ++columnsOfStep + stepTag;
     }
@@ -87,7 +121,7 @@ final class Operators {
         firstOpen = firstOfStep;
     }
 
-    /** At most about how many bytes a flow has. No filter is taken to drop any: DuckDB's estimate is a flat guess. */
+    /** At most about how many bytes a flow has; a stream has infinitely many. No filter is taken to drop any: DuckDB's estimate is a flat guess. */
     double bytes(Flow flow) {
         return flow.branches().stream()
                 .mapToDouble(branch -> requireNonNull(bytes.get(branch.operator())))
@@ -97,7 +131,7 @@ final class Operators {
     /** Adds an operator that has no feeds, and gives its id. */
     int addLeaf(Outline.Kind kind, Wrap select, Body body, double size) {
         int id = operators.size();
-        return add(new Operator(id, step, kind, List.of(), select.over(Operator.input(id, 0)), null, body), size);
+        return add(new Operator(id, step, kind, List.of(), select.over(Operator.input(id, 0)), null, 0, body), size);
     }
 
     /** Adds an operator over a flow, whose tail runs before the exchange, and gives its id. */
@@ -111,7 +145,14 @@ final class Operators {
                 primitive.kind() == Outline.Kind.AGGREGATE && primitive.spread().equals(Spread.GATHERED);
         return add(
                 new Operator(
-                        id, step, primitive.kind(), feeds, primitive.whole().over(from), merge, body),
+                        id,
+                        step,
+                        primitive.kind(),
+                        feeds,
+                        primitive.whole().over(from),
+                        merge,
+                        ROW_WISE.contains(primitive.kind()) ? 0 : null,
+                        body),
                 oneRow ? 0 : bytes(input));
     }
 
@@ -130,7 +171,7 @@ final class Operators {
             ports.add(Operator.input(id, port));
         }
         return add(
-                new Operator(id, step, kind, feeds, select.apply(ports), null, body),
+                new Operator(id, step, kind, feeds, select.apply(ports), null, null, body),
                 inputs.stream().mapToDouble(this::bytes).sum());
     }
 
@@ -217,6 +258,7 @@ final class Operators {
                             operator.feeds(),
                             flow.tail().around(operator.sql()),
                             merge,
+                            operator.flowingPort(),
                             operator.body()));
             return Flow.of(last, flow.columns(), flow.order(), flow.probe());
         }

@@ -22,6 +22,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads an exported plan into primitives. Such a plan is regular SQL: each SELECT does one thing or a few, every
@@ -48,11 +49,16 @@ final class PlanReader {
     }
 
     /** Takes a function that gives a step's rows, cut down to the columns that the plan reads. */
-    PlanReader(Operators operators, Database database, Joins joins, Function<String, Rows> inputs) {
+    PlanReader(
+            Operators operators,
+            Database database,
+            Joins joins,
+            Function<String, Rows> inputs,
+            Aggregates.@Nullable Windowed windowed) {
         this.operators = operators;
         this.database = database;
         this.trees = new SqlTree(database);
-        this.aggregates = new Aggregates(operators, database);
+        this.aggregates = new Aggregates(operators, database, windowed);
         this.joins = joins;
         this.inputs = inputs;
     }

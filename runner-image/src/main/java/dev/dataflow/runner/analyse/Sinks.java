@@ -67,38 +67,48 @@ final class Sinks {
                                     phases.partial(), phases.merge().then(row))),
                     new Body.Take(Column.names(step.columns()), resultForm));
         } else {
-            SinkTarget target = requireNonNull(targets.get(step.name()));
-            SqlTree trees = new SqlTree(database);
-            List<Integer> keys = Columns.partitionKeys(target.spec().partitionBy(), step.columns(), trees);
-            List<Integer> others = IntStream.range(0, values.size())
-                    .filter(index -> !keys.contains(index))
-                    .boxed()
-                    .toList();
-            List<String> stored = new ArrayList<>(FileFormat.of(target.format())
-                    .selectList(
-                            others.stream().map(values::get).toList(),
-                            others.stream().map(step.columns()::get).toList(),
-                            trees));
-            IntStream.range(0, keys.size())
-                    .forEach(key -> stored.add(SinkFiles.partitionColumn(key, values.get(keys.get(key)))));
-            List<String> partitionBy =
-                    keys.stream().map(key -> step.columns().get(key).name()).toList();
-            List<Column> typed = IntStream.range(0, values.size())
-                    .mapToObj(index -> new Column(
-                            requireNonNull(input.ids().get(index)),
-                            step.columns().get(index).type()))
-                    .toList();
-            new HeldColumns(target, database)
-                    .requireAgreement(
-                            Sql.select(stored.subList(0, others.size()), "(" + Sql.empty(typed) + ")"), partitionBy);
-            Spread spread = flow.order().isEmpty() ? flow.spread() : Spread.inRanges(flow.order());
-            boolean keepsOrder = !flow.order().isEmpty() || (keys.isEmpty() && operators.bytes(flow) <= SMALL_BYTES);
-            operators.add(
-                    flow,
-                    new Operators.Primitive(Outline.Kind.SINK, spread, ordered(stored, flow), null),
-                    new Body.Write(target, partitionBy, keepsOrder));
+            write(step.name(), step.columns(), input);
         }
         return input;
+    }
+
+    /** Adds the operator that writes rows with these columns to a step's target. */
+    void write(String step, List<Column> columns, PlanReader.Rows input) {
+        Flow flow = input.flow();
+        List<String> values = input.ids().values().stream().map(Sql::name).toList();
+        SinkTarget target = requireNonNull(targets.get(step));
+        SqlTree trees = new SqlTree(database);
+        List<Integer> keys = Columns.partitionKeys(target.spec().partitionBy(), columns, trees);
+        List<Integer> others = IntStream.range(0, values.size())
+                .filter(index -> !keys.contains(index))
+                .boxed()
+                .toList();
+        List<String> stored = new ArrayList<>(FileFormat.of(target.format())
+                .selectList(
+                        others.stream().map(values::get).toList(),
+                        others.stream().map(columns::get).toList(),
+                        trees));
+        IntStream.range(0, keys.size())
+                .forEach(key -> stored.add(SinkFiles.partitionColumn(key, values.get(keys.get(key)))));
+        List<String> partitionBy =
+                keys.stream().map(key -> columns.get(key).name()).toList();
+        List<Column> typed = IntStream.range(0, values.size())
+                .mapToObj(index -> new Column(
+                        requireNonNull(input.ids().get(index)),
+                        columns.get(index).type()))
+                .toList();
+        new HeldColumns(target, database)
+                .requireAgreement(
+                        Sql.select(stored.subList(0, others.size()), "(" + Sql.empty(typed) + ")"), partitionBy);
+        Spread spread = flow.order().isEmpty() ? flow.spread() : Spread.inRanges(flow.order());
+        boolean keepsOrder = !flow.order().isEmpty() || (keys.isEmpty() && operators.bytes(flow) <= SMALL_BYTES);
+        operators.add(
+                flow,
+                new Operators.Primitive(Outline.Kind.SINK, spread, ordered(stored, flow), null),
+                new Body.Write(target, partitionBy, keepsOrder));
+        if (flow.order().isEmpty()) {
+            operators.flowing(flow, 0);
+        }
     }
 
     /** Adds a second source for the rows that a read step leaves out. One task counts and writes them all. */

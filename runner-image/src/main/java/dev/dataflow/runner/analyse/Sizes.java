@@ -6,6 +6,7 @@ import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.source.Source;
+import dev.dataflow.runner.source.Unbounded;
 import dev.dataflow.runner.step.BoundStep;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -30,7 +31,7 @@ final class Sizes {
             rows.put(
                     step.name(),
                     source != null
-                            ? (double) source.bytes()
+                            ? (source instanceof Unbounded ? Long.MAX_VALUE : (double) source.bytes())
                                     / Math.max(1, step.columns().size())
                             : step.inputs().stream()
                                     .mapToDouble(input -> requireNonNull(rows.get(input)))

@@ -78,7 +78,7 @@ public record ResultCache(Volume volume, Scratch scratch) {
             do {
                 Path folder = entry.resolve(Integer.toString(pieces.size()));
                 pieces.add(new Commits(volume).read(folder, Piece.class));
-                if (!isIntact(pieces.get(pieces.size() - 1), folder)) {
+                if (!pieces.get(pieces.size() - 1).rows().isIntact(folder, volume)) {
                     return Optional.empty();
                 }
             } while (pieces.size() < pieces.get(0).tasks());
@@ -93,11 +93,6 @@ public record ResultCache(Volume volume, Scratch scratch) {
                 pieces.get(0).slot(),
                 0,
                 pieces.stream().map(Piece::rows).toList()));
-    }
-
-    private boolean isIntact(Piece piece, Path folder) {
-        return piece.rows().files().values().stream()
-                .allMatch(file -> volume.size(folder.resolve(file.path())) == file.bytes());
     }
 
     /**

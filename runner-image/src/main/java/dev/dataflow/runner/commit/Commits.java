@@ -21,7 +21,8 @@ public final class Commits {
     /** Of everything that is stored on the volume. */
     public static final int VERSION = 1;
 
-    private static final String RECORD = "record.json";
+    /** The file that holds a committed folder's record. */
+    public static final String RECORD = "record.json";
 
     private final Volume volume;
 

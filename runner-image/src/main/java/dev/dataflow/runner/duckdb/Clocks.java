@@ -1,5 +1,6 @@
 package dev.dataflow.runner.duckdb;
 
+import java.time.Instant;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.regex.Pattern;
@@ -21,6 +22,8 @@ public final class Clocks {
     private static final Pattern CLOCK_NAME = Pattern.compile(
             "(?i)\\b(now|today|ago|age|transaction_timestamp)\"?\\s*\\(|current_(date|time|local)|\\blocaltime");
 
+    private static final String OF_STREAM = "current_time_of_stream";
+
     private Clocks() {}
 
     /** Whether the SQL may read the clock. */
@@ -33,9 +36,19 @@ public final class Clocks {
         return CLOCK_NAME.matcher(sql).find();
     }
 
-    /** Hides the built-in functions behind macros of the same names. */
     public static void stop(Database database, String instant) {
-        String now = Sql.cast(Sql.text(instant), "TIMESTAMPTZ");
+        replace(database, Sql.cast(Sql.text(instant), "TIMESTAMPTZ"));
+    }
+
+    /** For a stream, whose clock stands still for one segment at a time: at {@link Database#setClock}. */
+    public static void follow(Database database, Instant start) {
+        database.setClock(start);
+        database.addClock(OF_STREAM);
+        replace(database, "make_timestamptz(" + OF_STREAM + "())");
+    }
+
+    /** Hides the built-in functions behind macros of the same names. */
+    private static void replace(Database database, String now) {
         StringJoiner macros = new StringJoiner("; ");
         TYPES.forEach((name, type) -> macros.add(macro(name, "() AS " + Sql.cast(now, type))));
         macros.add(macro("current_localtime", "() AS " + Sql.cast(Sql.cast(now, "TIMESTAMP"), "TIME")));

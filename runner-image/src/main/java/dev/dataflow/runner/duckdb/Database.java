@@ -6,11 +6,15 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
+import java.util.function.Supplier;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBFunctions;
+import org.duckdb.DuckDBScalarFunctionBuilder;
 import org.duckdb.DuckDBTableFunction;
 import org.duckdb.DuckDBTableFunctionBuilder;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +28,7 @@ public final class Database implements AutoCloseable {
     private final Path spill;
     private volatile @Nullable Statement running;
     private volatile boolean cancelled;
+    private volatile long clock;
 
     /** Reads one row of a result. */
     public interface RowReader<T> {
@@ -125,6 +130,24 @@ public final class Database implements AutoCloseable {
         } catch (SQLException e) {
             throw QueryException.of(e);
         }
+    }
+
+    /** Adds a function without parameters, which gives the microseconds of {@link #setClock}, and is never folded away. */
+    void addClock(String name) {
+        try (DuckDBScalarFunctionBuilder builder = DuckDBFunctions.scalarFunction()) {
+            Supplier<Long> micros = () -> clock;
+            builder.withName(name)
+                    .withReturnType(Long.class)
+                    .withFunction(micros)
+                    .withVolatile()
+                    .register(connection);
+        } catch (SQLException e) {
+            throw QueryException.of(e);
+        }
+    }
+
+    public void setClock(Instant now) {
+        clock = ChronoUnit.MICROS.between(Instant.EPOCH, now);
     }
 
     private Statement statement() throws SQLException {

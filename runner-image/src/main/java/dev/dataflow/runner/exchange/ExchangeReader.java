@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.Failure;
 import dev.dataflow.model.plan.Assignment;
+import dev.dataflow.model.plan.Partitioner;
 import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.runner.commit.Manifest;
 import dev.dataflow.runner.commit.StageIndex;
@@ -23,6 +24,8 @@ import java.util.StringJoiner;
 
 /** Reads one task's share of the links that lead from other stages to one operator. */
 public final class ExchangeReader {
+    static final Assignment.Output WHOLE = new Assignment.Output(0, Partitioner.BROADCAST, 1);
+
     private final Volume volume;
     private final Share share;
     private final List<Written> written;
@@ -34,7 +37,7 @@ public final class ExchangeReader {
             return Layout.of(link.partitioner(), link.buckets());
         }
 
-        long rows() {
+        public long rows() {
             return partition.files().values().stream()
                     .mapToLong(Manifest.DataFile::rows)
                     .sum();
@@ -46,6 +49,14 @@ public final class ExchangeReader {
         this.volume = volume;
         this.share = share;
         this.written = written;
+    }
+
+    /** A SELECT for all rows of some files that belong to no link, given with their folders. */
+    public static String whole(List<Map.Entry<Path, Manifest.Partition>> parts, Volume volume) {
+        List<Written> written = parts.stream()
+                .map(part -> new Written(WHOLE, TaskId.FINISH, part.getKey(), part.getValue()))
+                .toList();
+        return new ExchangeReader(volume, new Share(0, 1), written).query(WHOLE.link());
     }
 
     /** A SELECT for this task's rows of a link. */
@@ -83,7 +94,12 @@ public final class ExchangeReader {
 
     private List<String> plain(List<Written> ofLink) {
         return switch (ofLink.get(0).link().partitioner()) {
-            case FORWARD -> whole(List.of(ofLink.get(share.index())), "");
+            case FORWARD ->
+                whole(
+                        ofLink.stream()
+                                .filter(part -> part.task().index() == share.index())
+                                .toList(),
+                        "");
             case BROADCAST -> whole(ofLink, "");
             default -> slice(ofLink);
         };

@@ -37,6 +37,15 @@ public final class ExchangeWriter {
     }
 
     public Manifest.Partition write(String query, Assignment.Output output, Spread spread) {
+        return write(query, output, spread, attempt.resolve("link-" + output.link()));
+    }
+
+    /** Writes rows into one file of a name, for {@link ExchangeReader#whole}. */
+    public Manifest.Partition writeWhole(String query, String name) {
+        return write(query, ExchangeReader.WHOLE, Spread.ANY, attempt.resolve(name));
+    }
+
+    private Manifest.Partition write(String query, Assignment.Output output, Spread spread, Path target) {
         List<Column> schema = database.describe(query);
         SqlTree trees = new SqlTree(database);
         List<String> items = new ArrayList<>();
@@ -47,7 +56,7 @@ public final class ExchangeWriter {
         }
         // The route reads the values before they are encoded, so it must not see the select list's aliases.
         String rows = Sql.select(items, "(" + query + ") AS plain");
-        Path target = attempt.resolve("link-" + output.link());
+
         Map<Integer, Manifest.DataFile> files = switch (layout) {
             case PLAIN -> Map.of(0, copy(rows, target, ", PRESERVE_ORDER false").get(0));
             case BUCKET_FILES -> bucketFiles(rows, target);
@@ -67,10 +76,7 @@ public final class ExchangeWriter {
                     .map(key -> "plain." + Sql.name(key.column()) + ", " + Sql.text(key.modifiers()))
                     .collect(joining(", ", "create_sort_key(", ", '', 'ASC NULLS LAST')"));
         }
-        // Hashed once more, or all of a bucket's rows would share the low bits that the consumer's hash table uses.
-        String hash =
-                spread.keys().stream().map(key -> "plain." + Sql.name(key)).collect(joining(", ", "hash(hash(", "))"));
-        return Sql.cast(hash + " % " + buckets, "INTEGER");
+        return spread.bucket("plain", buckets);
     }
 
     private Map<Integer, Manifest.DataFile> bucketFiles(String rows, Path folder) {

@@ -1,7 +1,10 @@
 package dev.dataflow.runner.exchange;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.dataflow.model.plan.Partitioner;
 import dev.dataflow.runner.duckdb.SortKey;
+import dev.dataflow.runner.duckdb.Sql;
 import java.util.List;
 
 /**
@@ -21,6 +24,13 @@ public record Spread(Partitioner partitioner, List<String> keys, List<SortKey> o
         return keys.isEmpty()
                 ? GATHERED
                 : new Spread(Partitioner.HASH, keys.stream().distinct().toList(), List.of());
+    }
+
+    /** The bucket, from 0, of a row of a hash partitioning. */
+    public String bucket(String table, int buckets) {
+        // Hashed once more, or all of a bucket's rows would share the low bits that the consumer's hash table uses.
+        String hash = keys.stream().map(key -> table + "." + Sql.name(key)).collect(joining(", ", "hash(hash(", "))"));
+        return Sql.cast(hash + " % " + buckets, "INTEGER");
     }
 
     public static Spread inRanges(List<SortKey> order) {

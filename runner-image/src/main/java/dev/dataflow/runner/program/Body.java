@@ -9,6 +9,7 @@ import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.sink.SinkTarget;
 import dev.dataflow.runner.source.Source;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** What an operator has besides its SQL. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "body")
@@ -16,7 +17,9 @@ import java.util.List;
     @JsonSubTypes.Type(value = Body.Query.class, name = "query"),
     @JsonSubTypes.Type(value = Body.Opaque.class, name = "opaque"),
     @JsonSubTypes.Type(value = Body.Read.class, name = "read"),
+    @JsonSubTypes.Type(value = Body.SetAside.class, name = "setAside"),
     @JsonSubTypes.Type(value = Body.Store.class, name = "store"),
+    @JsonSubTypes.Type(value = Body.Stateful.class, name = "stateful"),
     @JsonSubTypes.Type(value = Body.Write.class, name = "write"),
     @JsonSubTypes.Type(value = Body.Take.class, name = "take")
 })
@@ -33,8 +36,19 @@ public sealed interface Body {
             @JsonSubTypes(@JsonSubTypes.Type(CachedSource.class))
             Source source,
 
-            List<Column> wanted)
-            implements Body {}
+            List<Column> wanted,
+            @Nullable EventTime eventTime)
+            implements Body {
+        public Read(Source source, List<Column> wanted) {
+            this(source, wanted, null);
+        }
+    }
+
+    /** Its input is the rows that cannot be read in each batch of its step's unbounded source. */
+    record SetAside() implements Body {}
+
+    /** It remembers rows of a stream. */
+    record Stateful(State state) implements Body {}
 
     /** Its rows go through the cache. */
     record Store(ResultCache.Slot slot) implements Body {}

@@ -28,10 +28,10 @@ public record Feed(
         return requireNonNullElse(partialSql, sql);
     }
 
-    Outline.Link outline() {
+    Outline.Link outline(boolean blocks) {
         List<String> keys = Stream.concat(
                         spread.keys().stream(), spread.order().stream().map(SortKey::sql))
                 .toList();
-        return new Outline.Link(link, from, spread.partitioner(), keys, false);
+        return new Outline.Link(link, from, spread.partitioner(), keys, blocks);
     }
 }

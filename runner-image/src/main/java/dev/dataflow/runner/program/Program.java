@@ -6,6 +6,7 @@ import dev.dataflow.model.plan.ResultKeys;
 import dev.dataflow.runner.sink.SinkTarget;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that a run computes.
@@ -14,15 +15,22 @@ import java.util.stream.Stream;
  * @param now the instant that the run's SQL sees
  * @param operators with their ids as positions
  * @param keys none if the job runs whole in its plan task
+ * @param stream if a source is unbounded
  */
-public record Program(String build, String timeZone, String now, List<Operator> operators, ResultKeys keys) {
+public record Program(
+        String build,
+        String timeZone,
+        String now,
+        List<Operator> operators,
+        ResultKeys keys,
+        @Nullable StreamPlan stream) {
     /** The name of what a task writes for a link. Links that want the same rows laid out alike share it. */
     public String exchange(int link, Partitioner partitioner, int buckets) {
         return keys.links().get(link) + "-" + partitioner + "-" + buckets;
     }
 
     public Outline outline() {
-        return new Outline(operators.stream().map(Operator::outline).toList());
+        return new OperatorGraph(operators).outline();
     }
 
     public List<SinkTarget> sinks() {

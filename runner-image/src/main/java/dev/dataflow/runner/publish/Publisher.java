@@ -29,7 +29,6 @@ final class Publisher {
     private static final String NUMBERED = "publisher-";
     private static final String NEW = "new-";
     private static final String OLD = "old-";
-    private static final String SUCCESS = "_SUCCESS";
 
     private final Volume volume;
     private final Verdict.Publication publication;
@@ -55,7 +54,7 @@ final class Publisher {
             Path folder = volume.createFolders(prepared, prepared.resolve(NEW + index));
             foldersOf(units.get(index), folder).forEach(inner -> volume.createFolders(folder, inner));
         }
-        volume.write(prepared.resolve(NEW + (units.size() - 1)).resolve(SUCCESS), "");
+        volume.write(prepared.resolve(NEW + (units.size() - 1)).resolve(SinkTarget.SUCCESS), "");
         volume.sync(prepared);
         volume.sync(target.staging(scratch));
         return new Verdict.Publication(target, prepared.getFileName().toString(), units);
@@ -142,7 +141,7 @@ final class Publisher {
             volume.tryRename(gather(staged, output), sink.resolve(staged.name()), () -> false);
         }
         foldersOf(unit, sink).forEach(volume::sync);
-        volume.tryRename(output.resolve(SUCCESS), sink.resolve(SUCCESS), () -> false);
+        volume.tryRename(output.resolve(SinkTarget.SUCCESS), sink.resolve(SinkTarget.SUCCESS), () -> false);
     }
 
     private Path gather(Manifest.Staged staged, Path output) {
@@ -170,7 +169,7 @@ final class Publisher {
     private void restoreHiddenFiles() {
         displaced()
                 .forEach(old -> volume.list(old).stream()
-                        .filter(name -> !name.equals(SUCCESS))
+                        .filter(name -> !name.equals(SinkTarget.SUCCESS))
                         .forEach(name -> volume.tryRename(old.resolve(name), sink.resolve(name), () -> false)));
     }
 

@@ -7,6 +7,7 @@ import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.plan.TaskId;
 import dev.dataflow.model.report.Report;
 import dev.dataflow.model.spec.Write;
+import dev.dataflow.runner.checkpoint.Checkpoints;
 import dev.dataflow.runner.commit.Commits;
 import dev.dataflow.runner.commit.Manifest;
 import dev.dataflow.runner.commit.StageIndex;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Opens a run's folders, and brings a run to its outcome. */
 public final class RunLifecycle {
@@ -29,8 +31,13 @@ public final class RunLifecycle {
     private final Commits commits;
     private final Scratch scratch;
 
-    /** The folders whose {@code .dataflow} holds staged files of the run. */
-    record StagingRoots(List<String> roots) {}
+    /**
+     * What a run has outside its own folder.
+     *
+     * @param roots the folders whose {@code .dataflow} holds staged files of it
+     * @param checkpoints of a stream
+     */
+    record StagingRoots(List<String> roots, @Nullable String checkpoints) {}
 
     public RunLifecycle(Volume volume, Scratch scratch) {
         this.volume = volume;
@@ -61,12 +68,20 @@ public final class RunLifecycle {
         }
     }
 
-    /** Makes the sinks' staging folders, after recording where they are, so that a clean-up finds them. */
-    public void openStaging(List<SinkTarget> sinks) {
+    /** Makes the sinks' staging folders and that of a stream's checkpoints, after recording where they are, so that a clean-up finds them. */
+    public void openStaging(List<SinkTarget> sinks, @Nullable String checkpoints) {
         List<String> roots =
                 sinks.stream().map(SinkTarget::stagingRoot).distinct().toList();
-        commits.commit(scratch.sinks(), new StagingRoots(roots), StagingRoots.class);
+        commits.commit(scratch.sinks(), new StagingRoots(roots, checkpoints), StagingRoots.class);
         sinks.forEach(sink -> volume.createFolders(Path.of(sink.stagingRoot()), sink.staging(scratch)));
+        if (checkpoints != null) {
+            Checkpoints.create(Path.of(checkpoints), scratch, volume);
+        }
+    }
+
+    /** Ends a stream whose last checkpoint has published all there is. */
+    public Report succeed(Report.Published report) {
+        return conclude(commits.commit(scratch.decision(), new Verdict(List.of(), report), Verdict.class));
     }
 
     /**
@@ -80,7 +95,7 @@ public final class RunLifecycle {
         for (SinkTarget sink : sinks) {
             List<Manifest.Staged> files = files(sink, tasks);
             long rows = files.stream().mapToLong(staged -> staged.file().rows()).sum();
-            badRows += sink.holdsBadRows() ? rows : 0;
+            badRows += sink.holds() == SinkTarget.Holds.BAD_ROWS ? rows : 0;
             sink.check(rows > 0, volume);
             publications.add(Publisher.prepare(sink, files, scratch, volume));
         }
@@ -151,7 +166,24 @@ public final class RunLifecycle {
                 return abort.get();
             });
         }
+        settleStream();
         conclude(verdict);
+    }
+
+    /** A stream's last checkpoint may have files that lie among the run's, and are yet to be published. */
+    private void settleStream() {
+        stagingRoots().map(StagingRoots::checkpoints).ifPresent(folder -> {
+            // They are the room that this needs on a full volume.
+            scratch.segmentsAmong(volume.list(scratch.runFolder())).forEach(volume::removeTree);
+            Checkpoints.settle(Path.of(folder), scratch, volume);
+        });
+    }
+
+    /** An empty folder is what an interrupted removal leaves, after it has dealt with these. */
+    private Optional<StagingRoots> stagingRoots() {
+        return volume.list(scratch.sinks()).isEmpty()
+                ? Optional.empty()
+                : Optional.of(commits.read(scratch.sinks(), StagingRoots.class));
     }
 
     private Report conclude(Verdict decision) {
@@ -187,11 +219,8 @@ public final class RunLifecycle {
     }
 
     void removeScratch() {
-        // An empty folder is what an interrupted removal leaves, after it has dealt with these.
-        List<String> roots = volume.list(scratch.sinks()).isEmpty()
-                ? List.of()
-                : commits.read(scratch.sinks(), StagingRoots.class).roots();
-        for (String root : roots) {
+        settleStream();
+        for (String root : stagingRoots().map(StagingRoots::roots).orElse(List.of())) {
             Scratch elsewhere = scratch.under(Path.of(root));
             if (!elsewhere.equals(scratch)) {
                 volume.removeTree(elsewhere.runFolder());

@@ -3,7 +3,6 @@ package dev.dataflow.runner.sink;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.dataflow.model.Digest;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.spec.Format;
@@ -49,21 +48,24 @@ public record SinkFiles(SinkTarget target, Scratch scratch, Database database, V
      *
      * @param partitionBy the names of the keys, whose {@link #partitionColumn}s end the query's select list
      * @param keepsOrder whether the rows must stay in the query's order, even if that leaves cores idle
+     * @param parent the sink's staging folder, or one in it
+     * @param stem the start of the files' names
      */
-    public List<Manifest.Staged> write(String query, List<String> partitionBy, boolean keepsOrder, int task) {
-        Path folder = new Commits(volume).begin(target.staging(scratch));
+    public List<Manifest.Staged> write(
+            String query, List<String> partitionBy, boolean keepsOrder, Path parent, String stem) {
+        Path folder = new Commits(volume).begin(parent);
         String keys = IntStream.range(0, partitionBy.size())
                 .mapToObj(index -> "_p" + index)
                 .collect(joining(", "));
         List<Manifest.Staged> files =
-                keys.isEmpty() ? List.of() : partitioned(query, keys, partitionBy, keepsOrder, folder, task);
+                keys.isEmpty() ? List.of() : partitioned(query, keys, partitionBy, keepsOrder, folder, stem);
         if (files.isEmpty()) {
             String rows = keys.isEmpty() ? query : "SELECT * EXCLUDE (" + keys + ") FROM (" + query + ") LIMIT 0";
             String partition = partitionBy.stream()
                     .map(key -> escape(key) + "=" + DataPaths.NULL_PARTITION + "/")
                     .collect(joining());
-            files = List.of(
-                    new Manifest.Staged(single(rows, keepsOrder, folder.resolve("part")), partition + name(task, "")));
+            files = List.of(new Manifest.Staged(
+                    single(rows, keepsOrder, folder.resolve("part")), partition + stem + target.extension()));
         }
         volume.sync(folder);
         return files;
@@ -87,7 +89,7 @@ public record SinkFiles(SinkTarget target, Scratch scratch, Database database, V
     }
 
     private List<Manifest.Staged> partitioned(
-            String query, String keys, List<String> names, boolean keepsOrder, Path folder, int task) {
+            String query, String keys, List<String> names, boolean keepsOrder, Path folder, String stem) {
         Path staging = target.staging(scratch);
         String options = ", PARTITION_BY (" + keys + "), FILENAME_PATTERN '{i}'";
         String threads = database.strings("SELECT current_setting('threads')").get(0);
@@ -110,7 +112,7 @@ public record SinkFiles(SinkTarget target, Scratch scratch, Database database, V
         database.execute("SET threads = " + threads);
         return files.stream()
                 .map(file -> new Manifest.Staged(
-                        file, published(folder.relativize(staging.resolve(file.path())), names, task)))
+                        file, published(folder.relativize(staging.resolve(file.path())), names, stem)))
                 .toList();
     }
 
@@ -166,7 +168,7 @@ public record SinkFiles(SinkTarget target, Scratch scratch, Database database, V
     }
 
     /** The path in the sink of a file that DuckDB has named {@code _p0=.../N.ext}. */
-    private String published(Path written, List<String> keys, int task) {
+    private String published(Path written, List<String> keys, String stem) {
         StringBuilder path = new StringBuilder();
         for (int level = 0; level < keys.size(); level++) {
             String folder = written.getName(level).toString();
@@ -179,15 +181,7 @@ public record SinkFiles(SinkTarget target, Scratch scratch, Database database, V
             path.append(name).append('/');
         }
         int number = Integer.parseInt(written.getFileName().toString().replaceFirst("\\..*", ""));
-        return path + name(task, String.format(Locale.ROOT, "-%05d", number));
-    }
-
-    /** Names sort as the tasks do, and so keep a sort's order. Appended ones differ from those of every other run. */
-    private String name(int task, String number) {
-        String run = target.mode() == Write.Mode.APPEND
-                ? "-" + Digest.of(scratch.job() + "/" + scratch.run()).substring(0, 16)
-                : "";
-        return String.format(Locale.ROOT, "part%s-%05d%s%s", run, task, number, target.extension());
+        return path + stem + String.format(Locale.ROOT, "-%05d", number) + target.extension();
     }
 
     static String escape(String text) {

@@ -1,8 +1,10 @@
 package dev.dataflow.runner.sink;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import dev.dataflow.model.Digest;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.Failure;
 import dev.dataflow.model.failure.FailureCode;
@@ -14,6 +16,7 @@ import dev.dataflow.runner.volume.Volume;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -24,11 +27,24 @@ import java.util.stream.Stream;
  *
  * @param folder the real path of what it writes
  * @param stagingRoot the folder on the same volume whose {@code .dataflow} holds its files until they are published
- * @param holdsBadRows whether it takes the rows that a read step sets aside, rather than those of a write step
+ * @param streams whether it gets files at each checkpoint, and its mode only says what it may hold before the first
  */
-public record SinkTarget(String step, Write spec, String folder, String stagingRoot, boolean holdsBadRows) {
+public record SinkTarget(String step, Write spec, String folder, String stagingRoot, Holds holds, boolean streams) {
+    /** The marker of a folder that has all its files. */
+    public static final String SUCCESS = "_SUCCESS";
+
+    /** Whose rows a sink takes. */
+    public enum Holds {
+        /** A write step's. */
+        ROWS,
+        /** Those that a read step cannot read. */
+        BAD_ROWS,
+        /** Those that come to a step of a stream after their time has closed. */
+        LATE_ROWS
+    }
+
     public SinkTarget(String step, Write spec, String folder, String stagingRoot) {
-        this(step, spec, folder, stagingRoot, false);
+        this(step, spec, folder, stagingRoot, Holds.ROWS, false);
     }
 
     public Format format() {
@@ -41,7 +57,7 @@ public record SinkTarget(String step, Write spec, String folder, String stagingR
 
     /** Whether files that the folder holds may stay beside the new ones. */
     boolean keepsFiles() {
-        return mode() == Write.Mode.APPEND || mode() == Write.Mode.OVERWRITE_PARTITIONS;
+        return streams || mode() == Write.Mode.APPEND || mode() == Write.Mode.OVERWRITE_PARTITIONS;
     }
 
     /** Of the sink's files, with its dot. Parquet compresses inside the file. */
@@ -87,6 +103,20 @@ public record SinkTarget(String step, Write spec, String folder, String stagingR
         return !volume.list(folder).stream().allMatch(DataPaths::isHidden);
     }
 
+    /** The start of the names of a task's files. They sort as the tasks do, and so keep a sort's order. Appended ones differ from those of every other run. */
+    public String stem(Scratch scratch, int task) {
+        String run = mode() == Write.Mode.APPEND
+                ? "-" + Digest.of(scratch.job() + "/" + scratch.run()).substring(0, 16)
+                : "";
+        return String.format(Locale.ROOT, "part%s-%05d", run, task);
+    }
+
+    /** Says that a stream has ended. */
+    public void markWhole(Volume volume) {
+        Path path = Path.of(folder);
+        volume.write(volume.createFolders(requireNonNull(path.getRoot()), path).resolve(SUCCESS), "");
+    }
+
     /** Refuses to go on if the folder cannot be written, or its data would be lost against the step's mode. */
     public void check(boolean hasRows, Volume volume) {
         // Publishing renames the folder itself, which takes the right to write to it and to its parent.
@@ -97,6 +127,13 @@ public record SinkTarget(String step, Write spec, String folder, String stagingR
             throw new DataflowException(
                     refusal("cannot be written: its volume is read-only, or the runner's user lacks permission"));
         }
+        // Only its checkpoint tells whether the files are the stream's own.
+        if (!streams) {
+            checkMode(hasRows, volume);
+        }
+    }
+
+    public void checkMode(boolean hasRows, Volume volume) {
         if (!holdsData(Path.of(folder), volume)) {
             return;
         }
@@ -110,13 +147,21 @@ public record SinkTarget(String step, Write spec, String folder, String stagingR
     }
 
     public Failure conflict() {
-        return refusal("already holds data; set mode to overwrite, overwritePartitions or append");
+        return refusal(
+                streams
+                        ? "already holds data, and no checkpoint says that it is this stream's; empty it, or set mode to append"
+                        : "already holds data; set mode to overwrite, overwritePartitions or append");
     }
 
     /** The refusal to add to a folder whose files differ from the new ones. */
     Failure mismatch(String how) {
-        return refusal(
-                how + (holdsBadRows ? "; give badRows a folder of its own" : "; match those, or use mode: overwrite"));
+        return refusal(how
+                + switch (holds) {
+                    case ROWS ->
+                        streams ? "; match those, or write to another folder" : "; match those, or use mode: overwrite";
+                    case BAD_ROWS -> "; give badRows a folder of its own";
+                    case LATE_ROWS -> "; give lateRows a folder of its own";
+                });
     }
 
     Failure refusal(String why) {

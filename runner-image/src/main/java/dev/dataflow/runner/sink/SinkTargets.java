@@ -4,11 +4,15 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.plan.Pipeline;
 import dev.dataflow.model.plan.PipelineStep;
+import dev.dataflow.model.plan.StateKeys;
 import dev.dataflow.model.spec.Format;
 import dev.dataflow.model.spec.Operation;
 import dev.dataflow.model.spec.Read;
+import dev.dataflow.model.spec.Step;
+import dev.dataflow.model.spec.Timed;
 import dev.dataflow.model.spec.Write;
 import dev.dataflow.runner.source.file.Listing;
 import dev.dataflow.runner.step.Params;
@@ -19,10 +23,17 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Resolves what a pipeline's steps write, and refuses before any work those that could destroy something. */
@@ -30,14 +41,14 @@ public final class SinkTargets {
     private SinkTargets() {}
 
     /** Gives the targets by step. */
-    public static Map<String, SinkTarget> resolve(Pipeline pipeline, DataPaths paths, Path scratchRoot) {
+    public static Map<String, SinkTarget> resolve(Assignment.Plan plan, DataPaths paths, Path scratchRoot) {
         Map<String, SinkTarget> targets = new LinkedHashMap<>();
-        for (PipelineStep step : pipeline.steps()) {
-            Write spec = spec(step);
+        for (PipelineStep step : plan.pipeline().steps()) {
+            Write spec = spec(step, plan);
             if (spec != null) {
                 SinkTarget target = DataflowException.inStep(step.name(), () -> {
                     try {
-                        return resolve(step, spec, new Params(pipeline.params()), paths, scratchRoot.toRealPath());
+                        return resolve(step, spec, plan, paths, scratchRoot.toRealPath());
                     } catch (IOException e) {
                         throw new DataflowException(StorageFailures.of(new UncheckedIOException(e)));
                     }
@@ -49,18 +60,63 @@ public final class SinkTargets {
         return targets;
     }
 
-    /** What a step writes. Bad rows are appended, so that no run destroys those of another, or anything else. */
-    private static @Nullable Write spec(PipelineStep step) {
+    /** The folder that a stream's checkpoint.path names, if it has one. */
+    public static Optional<Path> checkpoints(Assignment.Plan plan, DataPaths paths) {
+        return Optional.ofNullable(plan.stream())
+                .map(Assignment.Stream::checkpointPath)
+                .map(written -> paths.resolve(new Params(plan.pipeline().params()).inPath(written)));
+    }
+
+    /** What a step writes. Rows that are set aside are appended, so that no run destroys those of another, or anything else. */
+    private static @Nullable Write spec(PipelineStep step, Assignment.Plan plan) {
         if (step.operation() == Operation.WRITE) {
             return step.value(Write.class);
         }
-        Read.BadRows badRows =
-                step.operation() == Operation.READ ? step.value(Read.class).badRows() : null;
-        return badRows == null ? null : new Write(badRows.path(), Format.CSV, Write.Mode.APPEND, null, null, null);
+        if (step.operation() == Operation.READ) {
+            Read.BadRows badRows = step.value(Read.class).badRows();
+            return badRows == null ? null : new Write(badRows.path(), Format.CSV, Write.Mode.APPEND, null, null, null);
+        }
+        if (plan.stream() == null || !StateKeys.isKeptBy(step, plan.pipeline())) {
+            return null;
+        }
+        // Steps that share a folder each get one of their own in it, since their rows have different columns.
+        Function<PipelineStep, String> folder = late -> lateRows(late, plan.pipeline())
+                .orElse("late-rows/" + requireNonNull(plan.stream()).name());
+        long sharing = plan.pipeline().steps().stream()
+                .filter(other -> StateKeys.isKeptBy(other, plan.pipeline())
+                        && folder.apply(other).equals(folder.apply(step)))
+                .count();
+        return new Write(
+                folder.apply(step) + (sharing > 1 ? "/" + step.name() : ""),
+                Format.PARQUET,
+                Write.Mode.APPEND,
+                null,
+                null,
+                null);
     }
 
-    private static SinkTarget resolve(PipelineStep step, Write spec, Params params, DataPaths paths, Path scratchRoot)
-            throws IOException {
+    /** What the nearest source above a step has set. What a sql step reads is not known yet, so above one, any source counts. */
+    private static Optional<String> lateRows(PipelineStep step, Pipeline pipeline) {
+        Set<PipelineStep> reached = new LinkedHashSet<>();
+        Deque<PipelineStep> open = new ArrayDeque<>(List.of(step));
+        while (!open.isEmpty()) {
+            PipelineStep next = open.remove();
+            if (reached.add(next)) {
+                open.addAll(
+                        next.operation() == Operation.SQL
+                                ? pipeline.steps()
+                                : next.inputs().stream().map(pipeline::step).toList());
+            }
+        }
+        return reached.stream()
+                .flatMap(above ->
+                        Stream.ofNullable(above.value(Object.class) instanceof Timed source ? source.lateRows() : null))
+                .findFirst();
+    }
+
+    private static SinkTarget resolve(
+            PipelineStep step, Write spec, Assignment.Plan plan, DataPaths paths, Path scratchRoot) throws IOException {
+        Params params = new Params(plan.pipeline().params());
         Path written = paths.resolve(params.inPath(spec.path()));
         Path existing = written;
         while (!Files.exists(existing)) {
@@ -75,7 +131,12 @@ public final class SinkTargets {
                 spec,
                 folder.toString(),
                 (besideScratch ? scratchRoot : parent).toString(),
-                step.operation() == Operation.READ);
+                switch (step.operation()) {
+                    case WRITE -> SinkTarget.Holds.ROWS;
+                    case READ -> SinkTarget.Holds.BAD_ROWS;
+                    default -> SinkTarget.Holds.LATE_ROWS;
+                },
+                plan.stream() != null);
         List<Path> volumes = new ArrayList<>(paths.mounts());
         volumes.add(paths.root().toRealPath());
         String objection = null;
@@ -89,12 +150,17 @@ public final class SinkTargets {
             objection = "leads out of its volume through a link";
         } else if ((folder + "/").contains("/" + Scratch.FOLDER + "/")
                 || Files.exists(folder.resolve(Scratch.FOLDER))) {
-            objection = "is in or holds " + Scratch.FOLDER + ", where jobs keep their scratch files";
+            objection = "is in or holds " + Scratch.FOLDER + ", where jobs keep their scratch files and checkpoints";
         } else if (spec.path().matches("(?s).*[*?].*")) {
             objection = "is a glob; write makes one folder";
-        } else if (target.holdsBadRows()
-                && Listing.wouldFind(
-                        params.inPath(step.value(Read.class).path()), paths, folder.resolve("part-00000.csv"))) {
+        } else if (checkpoints(plan, paths)
+                .filter(path -> path.startsWith(written) || written.startsWith(path))
+                .isPresent()) {
+            objection = "overlaps checkpoint.path; give each a folder of its own";
+        } else if (isWatched(folder.resolve("part-00000" + target.extension()), plan.pipeline(), paths)) {
+            objection = "would be read by the stream itself, again and again; write outside the path that it watches";
+        } else if (target.holds() == SinkTarget.Holds.BAD_ROWS
+                && wouldRead(step.value(Read.class), params, paths, folder.resolve("part-00000.csv"))) {
             objection =
                     "would be read by this step's next run; set badRows.path outside path, or start its name with _";
         }
@@ -102,6 +168,23 @@ public final class SinkTargets {
             throw new DataflowException(target.refusal(objection));
         }
         return target;
+    }
+
+    /** Whether a stream would read a file, given by its real path, if that existed. */
+    public static boolean isWatched(Path file, Pipeline pipeline, DataPaths paths) {
+        return pipeline.steps().stream()
+                .map(PipelineStep::spec)
+                .filter(Step::unbounded)
+                .flatMap(step -> Stream.ofNullable(step.read()))
+                .anyMatch(read -> wouldRead(read, new Params(pipeline.params()), paths, file));
+    }
+
+    private static boolean wouldRead(Read read, Params params, DataPaths paths, Path file) {
+        try {
+            return Listing.wouldFind(params.inPath(read.path()), paths, file);
+        } catch (IOException e) {
+            throw new DataflowException(StorageFailures.of(new UncheckedIOException(e)));
+        }
     }
 
     private static void refuseOverlap(SinkTarget target, SinkTarget other) {

@@ -16,6 +16,7 @@ import java.util.Optional;
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "source")
 @JsonSubTypes({
     @JsonSubTypes.Type(value = GeneratedSource.class, name = "generate"),
+    @JsonSubTypes.Type(value = PacedSource.class, name = "paced"),
     @JsonSubTypes.Type(value = FileSource.class, name = "files"),
     @JsonSubTypes.Type(value = BadRowSource.class, name = "badRows")
 })
@@ -51,6 +52,9 @@ public interface Source {
 
         /** Called after the rows were read, and before anything computed from them is committed. */
         default void verify() {}
+
+        /** Frees what the scan holds in its database and on local disk. Nothing else may be called afterwards. */
+        default void close() {}
 
         /** If this scan is why a query failed, the failure in words that name file and line. */
         default Optional<Failure> explain(QueryException error) {

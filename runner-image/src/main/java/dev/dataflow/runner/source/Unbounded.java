@@ -1,6 +1,8 @@
 package dev.dataflow.runner.source;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.spec.Limits;
 import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.duckdb.Database;
@@ -37,6 +39,13 @@ public interface Unbounded extends Source {
     @Override
     default Scan scan(Database database, List<Column> wanted, Share share) {
         return () -> Sql.empty(wanted);
+    }
+
+    /** The failure for a position that another kind of source, or another version, has written. */
+    static DataflowException unknownPosition() {
+        return new DataflowException(
+                FailureCode.CHECKPOINT_UNUSABLE,
+                "the checkpoint's record of what was read is from another kind of source, or another version of Dataflow; go back to that, or start afresh with another checkpoint.path");
     }
 
     /** Hands out each row once. */

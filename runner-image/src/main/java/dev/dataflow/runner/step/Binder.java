@@ -15,6 +15,7 @@ import dev.dataflow.model.spec.Limits;
 import dev.dataflow.model.spec.Operation;
 import dev.dataflow.model.spec.Read;
 import dev.dataflow.model.spec.Step;
+import dev.dataflow.model.spec.Timed;
 import dev.dataflow.model.spec.Window;
 import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.duckdb.Database;
@@ -24,6 +25,7 @@ import dev.dataflow.runner.duckdb.SqlTree;
 import dev.dataflow.runner.source.FileSources;
 import dev.dataflow.runner.source.GeneratedSource;
 import dev.dataflow.runner.source.Source;
+import dev.dataflow.runner.source.Unbounded;
 import dev.dataflow.runner.volume.DataPaths;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -32,6 +34,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The forward pass: pins each source, and binds each step's SQL over empty tables that stand in for its inputs. */
@@ -103,24 +106,22 @@ public final class Binder {
                 pipeline.keyOf(step).or(() -> pipeline.windowOf(step)).orElse(step);
         return switch (step.operation()) {
             case READ -> source(step, FileSources.pin(withParams(step.value(Read.class)), paths, database));
-            case GENERATE ->
-                source(
-                        step,
-                        new GeneratedSource(
-                                requireNonNull(step.value(Step.Generate.class).rows())));
+            case GENERATE -> source(step, GeneratedSource.of(step.value(Step.Generate.class)));
             case MAP, FLAT_MAP -> select(step, first, sql -> sql.map(step.value(String.class)));
             case EXTEND -> select(step, first, sql -> sql.extend(step.value(String.class)));
             case FILTER -> select(step, first, sql -> sql.filter(step.value(String.class)));
             case ASSERT -> select(step, first, sql -> sql.assertion(step.value(String.class)));
             case SORT -> select(step, first, sql -> sql.sort(step.value(String.class)));
             case LIMIT -> select(step, first, sql -> sql.limit(step.value(Long.class)));
-            case AGGREGATE -> select(step, first, sql -> sql.aggregate(keys, window, step.value(String.class)));
-            case DISTINCT ->
-                select(
-                        step,
-                        first,
-                        sql -> sql.distinct(
-                                keys, step.value(Step.Distinct.class).firstBy()));
+            case AGGREGATE ->
+                window != null && isUnbounded(step)
+                        ? query(
+                                step,
+                                step.inputs(),
+                                templates(first)
+                                        .streamAggregate(keys, step.inputs().get(0), step.value(String.class)))
+                        : select(step, first, sql -> sql.aggregate(keys, window, step.value(String.class)));
+            case DISTINCT -> distinct(step, first, keys);
             case JOIN -> query(step, step.inputs(), templates(step).join(step.value(Join.class), input(step, 1)));
             case SQL ->
                 query(
@@ -130,13 +131,61 @@ public final class Binder {
             case UNION -> union(step);
             case KEY_BY -> passOn(step, templates(step).keyBy(step.value(String.class)));
             case WINDOW -> {
-                // The aggregate reads past it. It is bound here so that its own mistakes have its name.
+                // But for a stream, the aggregate reads past it. It is bound here so that its own mistakes have its
+                // name.
                 database.describe(templates(first).aggregate(keys, step.value(Window.class), "count(*)"));
-                yield passOn(step, null);
+                yield isUnbounded(step) ? streamWindow(step, first, keys) : passOn(step, null);
             }
             case REBALANCE -> passOn(step, null);
             case WRITE, TAKE -> new BoundStep(step, input(step, 0).columns(), step.inputs(), null, null);
         };
+    }
+
+    private boolean isUnbounded(PipelineStep step) {
+        return input(step, 0).isUnbounded(bound);
+    }
+
+    private BoundStep streamWindow(PipelineStep step, PipelineStep first, @Nullable String keys) {
+        eventTime(step);
+        return select(step, first, sql -> sql.streamWindow(keys, step.value(Window.class)));
+    }
+
+    private BoundStep distinct(PipelineStep step, PipelineStep first, @Nullable String keys) {
+        Step.Distinct distinct = step.value(Step.Distinct.class);
+        String within = distinct.within();
+        if (within == null) {
+            return select(step, first, sql -> sql.distinct(keys, distinct.firstBy()));
+        }
+        if (distinct.firstBy() != null) {
+            throw step.refused("with within, the first row in time is kept; remove firstBy");
+        }
+        String time = eventTime(step);
+        BoundStep batch = select(step, first, sql -> sql.distinctWithin(keys, time, within));
+        return isUnbounded(step)
+                ? new BoundStep(
+                        step, batch.columns(), batch.inputs(), templates(first).timed(keys, time), null)
+                : batch;
+    }
+
+    /** The event time of a step's nearest source that has one, as it was written. Every unbounded source must. */
+    private String eventTime(PipelineStep step) {
+        boolean streams = isUnbounded(step);
+        List<BoundStep> sources = input(step, 0).sources(bound).stream()
+                .filter(source -> !streams || source.source() instanceof Unbounded)
+                .toList();
+        List<String> without = sources.stream()
+                .filter(source -> source.eventTime() == null)
+                .map(BoundStep::name)
+                .toList();
+        if (without.size() == sources.size() || (streams && !without.isEmpty())) {
+            throw step.refused("it goes by event time, which step " + String.join(", ", without)
+                    + " does not give; set eventTime there, such as eventTime: ts");
+        }
+        return sources.stream()
+                .flatMap(source ->
+                        Stream.ofNullable(source.step().value(Timed.class).eventTime()))
+                .findFirst()
+                .orElseThrow();
     }
 
     private Read withParams(Read read) {
@@ -153,7 +202,15 @@ public final class Binder {
     }
 
     private BoundStep source(PipelineStep step, Source source) {
-        return new BoundStep(step, standIn(step, Sql.empty(source.columns())), List.of(), null, source);
+        List<Column> columns = standIn(step, Sql.empty(source.columns()));
+        String written = step.value(Timed.class).eventTime();
+        String micros = null;
+        if (written != null) {
+            String time = clauses.text(Clause.EXPRESSION, written);
+            TimeWindows.typeOf(time, "(" + BoundStep.rowsOf(step.name()) + ")", "its eventTime", database);
+            micros = TimeWindows.micros(time);
+        }
+        return new BoundStep(step, columns, List.of(), null, source, micros);
     }
 
     /** Takes the first of the steps that the SQL stands for: a keyBy or a window that is used up, or the step itself. */

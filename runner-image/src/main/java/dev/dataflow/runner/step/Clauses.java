@@ -6,7 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.plan.PipelineStep;
+import dev.dataflow.model.spec.Operation;
 import dev.dataflow.model.spec.Step;
+import dev.dataflow.model.spec.Timed;
 import dev.dataflow.runner.duckdb.Nesting;
 import dev.dataflow.runner.duckdb.SqlTree;
 import java.util.HashMap;
@@ -53,6 +55,9 @@ final class Clauses {
         Stream.of(
                         spec.filter(),
                         spec.assertion(),
+                        step.operation().role() == Operation.Role.SOURCE
+                                ? step.value(Timed.class).eventTime()
+                                : null,
                         spec.window() == null ? null : spec.window().time(),
                         spec.join() == null ? null : spec.join().condition())
                 .forEach(expression -> check.accept(Clause.EXPRESSION, expression));

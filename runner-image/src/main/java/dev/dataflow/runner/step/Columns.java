@@ -2,11 +2,14 @@ package dev.dataflow.runner.step;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.runner.duckdb.Column;
+import dev.dataflow.runner.duckdb.Database;
+import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.duckdb.SqlTree;
 import dev.dataflow.runner.source.type.Names;
 import java.util.BitSet;
@@ -19,6 +22,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The rules for a step's columns. Like DuckDB, they ignore the letter case of ASCII in names. */
@@ -41,6 +45,21 @@ public final class Columns {
         Map<Integer, Integer> positions = new TreeMap<>();
         some.stream().forEach(index -> positions.put(index, requireNonNull(byName.get(key(wanted.get(index))))));
         return positions;
+    }
+
+    /** The positions of the columns that an expression may read. It must be one of a single row. */
+    public static BitSet namedIn(String expression, List<Column> columns, Database database) {
+        Set<String> names = SqlTree.objects(Clause.EXPRESSION.parse(expression, new SqlTree(database))).stream()
+                .flatMap(node -> SqlTree.list(node.path("column_names")).stream())
+                .map(name -> Names.fold(name.asText()))
+                .collect(toSet());
+        BitSet named = new BitSet();
+        IntStream.range(0, columns.size())
+                .filter(index -> names.contains(key(columns.get(index))))
+                .forEach(named::set);
+        database.describe("SELECT max(" + expression + ") FROM ("
+                + Sql.empty(named.stream().mapToObj(columns::get).toList()) + ")");
+        return named;
     }
 
     /** The positions of the columns that a write's partitionBy names. */

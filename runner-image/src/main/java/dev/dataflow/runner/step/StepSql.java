@@ -12,6 +12,7 @@ import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.QueryException;
 import dev.dataflow.runner.duckdb.Sql;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -80,14 +81,49 @@ final class StepSql {
             }
         }
         Keyed keyed = keyed(keys);
+        if (window == null) {
+            return grouped(keyed, List.of(), keyed.rows, list);
+        }
+        String rows = new TimeWindows(window, keyed.keys.keySet()).all("(" + timed(keyed, window.time()) + ")");
+        return grouped(
+                keyed,
+                TimeWindows.COLUMNS,
+                "(" + bounded(rows, keyed, window) + ") AS " + Sql.name(input.name()),
+                list);
+    }
+
+    /** The rows of a stream with their keys and times, and with columns for the bounds of windows that they are yet to get. */
+    String streamWindow(@Nullable String keys, Window window) {
+        Keyed keyed = keyed(keys);
+        String rows = "(SELECT *, 0 AS \"#from\", 0 AS \"#to\" FROM (" + timed(keyed, window.time()) + "))";
+        return "SELECT * EXCLUDE (\"#from\", \"#to\") FROM (" + bounded(rows, keyed, window) + ")";
+    }
+
+    /** An aggregate over the step that {@link #streamWindow} is the SQL of. */
+    String streamAggregate(@Nullable String keys, String window, String list) {
+        return grouped(
+                keyed(keys),
+                TimeWindows.COLUMNS,
+                "(" + BoundStep.rowsOf(window) + ") AS " + Sql.name(input.name()),
+                list);
+    }
+
+    private String timed(Keyed keyed, String time) {
+        return "SELECT *, " + Sql.as(TimeWindows.micros(clauses.text(Clause.EXPRESSION, time)), TimeWindows.TIME)
+                + " FROM " + keyed.rows;
+    }
+
+    private String bounded(String rows, Keyed keyed, Window window) {
+        String type = TimeWindows.typeOf(
+                clauses.text(Clause.EXPRESSION, window.time()), keyed.rows, "the window's time", database);
+        return Sql.select(
+                List.of("*", Sql.as(TimeWindows.start(type), "#start"), Sql.as(TimeWindows.end(type), "#end")), rows);
+    }
+
+    private String grouped(Keyed keyed, List<String> bounds, String rows, String list) {
         List<String> groups = new ArrayList<>();
         keyed.keys.forEach((hidden, name) -> groups.add(Sql.as(Sql.name(hidden), name)));
-        String rows = keyed.rows;
-        if (window != null) {
-            rows = new TimeWindows(database, rows, keyed.keys.keySet())
-                    .add(window, clauses.text(Clause.EXPRESSION, window.time()), input);
-            groups.addAll(TimeWindows.COLUMNS);
-        }
+        groups.addAll(bounds);
         String groupBy = groupBy(groups.size());
         groups.add(new Stars(database, input, rows).overInput(clauses.text(Clause.SELECT_LIST, list)));
         return Sql.select(groups, rows) + groupBy;
@@ -125,6 +161,26 @@ final class StepSql {
         String hidden = Sql.names(keyed.keys.keySet());
         return "SELECT DISTINCT ON (" + hidden + ") * EXCLUDE (" + hidden + ") FROM " + keyed.rows
                 + (firstBy == null ? "" : " ORDER BY " + clauses.text(Clause.ORDER_LIST, firstBy));
+    }
+
+    /** The rows with their keys and their event time. */
+    String timed(@Nullable String keys, String eventTime) {
+        Keyed keyed = keyed(keys);
+        try {
+            database.describe(timed(keyed, eventTime));
+        } catch (QueryException e) {
+            throw new DataflowException(
+                    FailureCode.INVALID_SQL,
+                    "within needs the source's eventTime, " + eventTime + ", so keep its columns up to this step");
+        }
+        return timed(keyed, eventTime);
+    }
+
+    String distinctWithin(@Nullable String keys, String eventTime, String within) {
+        Collection<String> compared =
+                keys == null ? Column.names(input.columns()) : keyed(keys).keys.keySet();
+        return "SELECT " + Sql.names(Column.names(input.columns())) + " FROM (" + timed(keys, eventTime) + ")"
+                + TimeWindows.firstWithin(compared, Sql.name(TimeWindows.TIME), Window.micros(within));
     }
 
     String join(Join join, BoundStep right) {

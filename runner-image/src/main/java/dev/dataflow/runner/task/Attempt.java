@@ -23,12 +23,13 @@ import dev.dataflow.runner.publish.RunLifecycle;
 import dev.dataflow.runner.publish.Settlement;
 import dev.dataflow.runner.sink.SinkTarget;
 import dev.dataflow.runner.sink.SinkTargets;
+import dev.dataflow.runner.stream.Coordinator;
 import dev.dataflow.runner.volume.DataPaths;
+import dev.dataflow.runner.volume.Polls;
 import dev.dataflow.runner.volume.Scratch;
 import dev.dataflow.runner.volume.StorageFailures;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -39,14 +40,11 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** One attempt at one task. */
 public final class Attempt {
     /** For the thread that runs it: DuckDB's parser and binder recurse there, once for each step of a chain. */
     public static final long STACK_BYTES = 256L << 20;
-
-    private static final Duration POLL = Duration.ofMillis(40);
 
     private final Host host;
     private final Engine engine;
@@ -74,7 +72,7 @@ public final class Attempt {
         try {
             return work();
         } catch (RuntimeException | Error error) {
-            Failure failure = stopped ? Failure.of(FailureCode.POD_LOST, "the task was stopped") : describe(error);
+            Failure failure = stopped ? Polls.stopped().failure() : describe(error);
             if (failure.code() == FailureCode.INTERNAL_ERROR) {
                 log.accept(error);
             }
@@ -84,10 +82,12 @@ public final class Attempt {
         }
     }
 
-    /** Ends the attempt's queries soon, from any thread. Publishing runs none, and so is completed. */
+    /** Ends the attempt soon, from any thread. Publishing runs no query, and so is completed; a coordinator takes a last checkpoint. */
     public void stop() {
         stopped = true;
-        engine.cancel();
+        if (!(assignment.work() instanceof Assignment.Coordinate)) {
+            engine.cancel();
+        }
     }
 
     /** Stops the attempt until its end is seen, since a query that was just starting misses one signal. */
@@ -111,6 +111,9 @@ public final class Attempt {
         if (work instanceof Assignment.Cleanup cleanup) {
             return cleanUp(cleanup);
         }
+        if (work instanceof Assignment.Coordinate coordinate) {
+            return outcome().orElseGet(() -> coordinate(coordinate));
+        }
         return outcome()
                 .orElseGet(() -> work instanceof Assignment.Plan plan ? plan(plan) : finish((Assignment.Finish) work));
     }
@@ -132,7 +135,9 @@ public final class Attempt {
         Program program = commits.find(scratch.program(), Program.class)
                 .orElseGet(() -> commits.commit(scratch.program(), analyse(plan), Program.class));
         Outline outline = program.outline();
-        run.openStaging(program.sinks());
+        run.openStaging(
+                program.sinks(),
+                program.stream() == null ? null : program.stream().checkpoints());
         if (!plan.runIfSmall() || !outline.isSmall()) {
             return new Report.Planned(outline, program.keys());
         }
@@ -147,7 +152,7 @@ public final class Attempt {
     private Program analyse(Assignment.Plan plan) {
         DataPaths paths = new DataPaths(
                 host.data(), assignment.mounts().stream().map(Path::of).toList());
-        Map<String, SinkTarget> targets = SinkTargets.resolve(plan.pipeline(), paths, host.scratchRoot());
+        Map<String, SinkTarget> targets = SinkTargets.resolve(plan, paths, host.scratchRoot());
         ResultCache cache = new ResultCache(host.volume(), scratch);
         cache.sweep(Instant.now());
         Program program = engine.plan(plan, targets, paths, cache);
@@ -165,31 +170,38 @@ public final class Attempt {
     /** Gives the task's committed manifest, which is another attempt's if that came first. */
     private Manifest compute(Program program, Assignment.Compute work) {
         engine.prepare(program);
-        await(work.inputs().stream().map(Assignment.Input::producer));
+        List<StageOutput> blocking = work.inputs().stream()
+                .filter(input -> !work.isPipelined(input.link()))
+                .map(Assignment.Input::producer)
+                .distinct()
+                .toList();
+        await(blocking);
         Path name = scratch.task(work.key(), work.generation(), work.task().index());
         if (host.volume().exists(name)) {
             return StageIndex.manifest(work.task(), name, commits);
         }
         Path folder = commits.begin(host.volume().createFolders(scratch.runFolder(), requireNonNull(name.getParent())));
         Map<Integer, StageIndex> parents = new TreeMap<>();
-        for (Assignment.Input input : work.inputs()) {
-            parents.computeIfAbsent(
-                    input.producer().stage(), stage -> StageIndex.of(input.producer(), scratch, commits));
-        }
-        Manifest manifest = new Manifest(
-                folder.getFileName().toString(),
+        blocking.forEach(stage -> parents.put(stage.stage(), StageIndex.of(stage, scratch, commits)));
+        Manifest manifest = Manifest.empty(
+                folder,
                 StageIndex.merge(
-                        parents.values().stream().map(StageIndex::lineage).toList()),
-                new TreeMap<>(),
-                new TreeMap<>(),
-                new ArrayList<>());
-        engine.compute(new Engine.Task(program, work, scratch, parents, folder, manifest));
+                        parents.values().stream().map(StageIndex::lineage).toList()));
+        Engine.Task task = new Engine.Task(program, work, scratch, parents, folder, manifest);
+        TaskLoop.run(task, engine.chain(task), host.volume(), () -> stopped);
         return commits.commit(folder, name, manifest, Manifest.class);
+    }
+
+    private Report coordinate(Assignment.Coordinate work) {
+        Program program = commits.read(scratch.program(), Program.class);
+        engine.prepare(program);
+        return run.succeed(
+                new Coordinator(program, work, scratch, host.volume(), engine, host.listener()).run(() -> stopped));
     }
 
     private Report finish(Assignment.Finish work) {
         Program program = commits.read(scratch.program(), Program.class);
-        await(work.stages().stream());
+        await(work.stages());
         Map<TaskId, Manifest> tasks = new LinkedHashMap<>();
         List<Map<String, String>> lineages = new ArrayList<>();
         for (StageOutput stage : work.stages()) {
@@ -239,20 +251,21 @@ public final class Attempt {
     }
 
     /** Waits, by listing their folders, for the stages that this attempt has a head start on. */
-    private void await(Stream<StageOutput> parents) {
+    private void await(List<StageOutput> parents) {
         // The scheduler ends a head start sooner. Past this, what is missing is taken for lost.
-        long polls = Assignment.HEAD_START.multipliedBy(3).dividedBy(POLL);
-        parents.filter(StageOutput::awaited).distinct().forEach(stage -> {
-            for (long poll = 0; poll < polls && !StageIndex.isCommitted(stage, scratch, host.volume()); poll++) {
-                requireNotStopped();
-                host.volume().pause(POLL);
-            }
-        });
+        long limit = host.volume().now() + Assignment.HEAD_START.multipliedBy(3).toMillis();
+        parents.stream()
+                .filter(StageOutput::awaited)
+                .forEach(stage -> new Polls(host.volume(), scratch)
+                        .until(
+                                () -> host.volume().now() > limit
+                                        || StageIndex.isCommitted(stage, scratch, host.volume()),
+                                () -> stopped));
     }
 
     private void requireNotStopped() {
         if (stopped || !host.volume().exists(scratch.runFolder())) {
-            throw new DataflowException(FailureCode.POD_LOST, "the task was stopped");
+            throw Polls.stopped();
         }
     }
 

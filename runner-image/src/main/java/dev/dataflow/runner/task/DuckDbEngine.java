@@ -1,15 +1,24 @@
 package dev.dataflow.runner.task;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.runner.cache.ResultCache;
+import dev.dataflow.runner.commit.Manifest;
 import dev.dataflow.runner.duckdb.Budget;
 import dev.dataflow.runner.duckdb.Database;
+import dev.dataflow.runner.exchange.ExchangeReader;
+import dev.dataflow.runner.program.Body;
 import dev.dataflow.runner.program.Program;
+import dev.dataflow.runner.sink.SinkFiles;
 import dev.dataflow.runner.sink.SinkTarget;
+import dev.dataflow.runner.source.Unbounded;
 import dev.dataflow.runner.volume.DataPaths;
+import dev.dataflow.runner.volume.Scratch;
 import dev.dataflow.runner.volume.Volume;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -49,8 +58,25 @@ public final class DuckDbEngine implements Engine {
     }
 
     @Override
-    public void compute(Task task) {
-        new StageTask(database(task.program().timeZone()), volume, task).run();
+    public Chain chain(Task task) {
+        return new OperatorChain(database(task.program().timeZone()), volume, task);
+    }
+
+    @Override
+    public Unbounded.Enumerator enumerate(Program program, Unbounded source, @Nullable JsonNode position) {
+        return source.open(database(program.timeZone()), position);
+    }
+
+    @Override
+    public List<Manifest.Staged> stage(
+            Program program,
+            Body.Write sink,
+            List<Map.Entry<Path, Manifest.Partition>> parts,
+            Scratch scratch,
+            Path parent,
+            String stem) {
+        return new SinkFiles(sink.target(), scratch, database(program.timeZone()), volume)
+                .write(ExchangeReader.whole(parts, volume), sink.partitionBy(), false, parent, stem);
     }
 
     @Override

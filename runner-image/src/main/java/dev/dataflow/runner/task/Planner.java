@@ -1,21 +1,37 @@
 package dev.dataflow.runner.task;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.plan.Assignment;
-import dev.dataflow.model.plan.Outline;
+import dev.dataflow.model.plan.Pipeline;
 import dev.dataflow.model.plan.ResultKeys;
+import dev.dataflow.model.spec.Read;
 import dev.dataflow.runner.analyse.Analyser;
 import dev.dataflow.runner.analyse.CachedSteps;
 import dev.dataflow.runner.cache.ResultCache;
 import dev.dataflow.runner.duckdb.Clocks;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.Functions;
+import dev.dataflow.runner.program.Feed;
 import dev.dataflow.runner.program.Keys;
 import dev.dataflow.runner.program.Operator;
+import dev.dataflow.runner.program.OperatorGraph;
 import dev.dataflow.runner.program.Program;
+import dev.dataflow.runner.program.StreamPlan;
 import dev.dataflow.runner.sink.SinkTarget;
+import dev.dataflow.runner.sink.SinkTargets;
+import dev.dataflow.runner.step.Params;
 import dev.dataflow.runner.volume.DataPaths;
+import dev.dataflow.runner.volume.Scratch;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -35,7 +51,9 @@ public final class Planner {
             DataPaths paths,
             ResultCache cache) {
         Instant now = Instant.now().truncatedTo(ChronoUnit.MICROS);
-        if (plan.pipeline().steps().stream()
+        if (plan.stream() != null) {
+            Clocks.follow(database, now);
+        } else if (plan.pipeline().steps().stream()
                 .anyMatch(step -> Clocks.mayBeReadBy(step.value(Object.class).toString()))) {
             Clocks.stop(database, now.toString());
         }
@@ -43,11 +61,50 @@ public final class Planner {
         String setting = String.join(" ", build, plan.environment(), plan.timeZone());
         List<Operator> operators =
                 Analyser.analyse(plan, targets, database, paths, new CachedSteps(cache, setting, now));
-        boolean whole = plan.runIfSmall()
-                && new Outline(operators.stream().map(Operator::outline).toList()).isSmall();
+        OperatorGraph graph = new OperatorGraph(operators);
+        boolean whole = plan.runIfSmall() && graph.outline().isSmall();
         ResultKeys keys = whole
                 ? new ResultKeys(Map.of(), Map.of())
                 : Keys.of(operators, setting, sql -> Functions.isRepeatable(sql, database));
-        return new Program(build, plan.timeZone(), now.toString(), operators, keys);
+        StreamPlan stream = plan.stream() == null
+                ? null
+                : new StreamPlan(
+                        checkpoints(plan, paths, cache.scratch()).toString(), backfills(graph, plan.pipeline()));
+        return new Program(build, plan.timeZone(), now.toString(), operators, keys, stream);
+    }
+
+    private static Path checkpoints(Assignment.Plan plan, DataPaths paths, Scratch scratch) {
+        Path folder = SinkTargets.checkpoints(plan, paths).orElse(scratch.checkpoints());
+        if (Files.isRegularFile(folder)
+                || SinkTargets.isWatched(folder.resolve("epoch-1/record.json"), plan.pipeline(), paths)) {
+            throw new DataflowException(
+                    FailureCode.INVALID_JOB,
+                    "checkpoint.path is a file, or lies where the stream looks for input; give it a folder of its own");
+        }
+        return folder;
+    }
+
+    /** Names each link by which bounded rows flow into a stream, after the sources that they come from. */
+    private static List<String> backfills(OperatorGraph graph, Pipeline pipeline) {
+        BitSet streaming = graph.streaming();
+        Map<String, Integer> alike = new HashMap<>();
+        List<String> names = new ArrayList<>();
+        for (Operator operator : graph.operators()) {
+            for (Feed feed : operator.feeds()) {
+                if (streaming.get(operator.id()) && !streaming.get(feed.from()) && !operator.buildsOn(feed.port())) {
+                    String name = graph.leavesOf(feed.from()).stream()
+                            .map(leaf -> pipeline.step(leaf.step()))
+                            .map(step -> step.spec().read() == null
+                                    ? step.operation().toString()
+                                    : new Params(pipeline.params())
+                                            .inPath(step.value(Read.class).path()))
+                            .sorted()
+                            .collect(joining(" and "));
+                    int number = alike.merge(name, 1, Integer::sum);
+                    names.add(number == 1 ? name : name + " (" + number + ")");
+                }
+            }
+        }
+        return names;
     }
 }

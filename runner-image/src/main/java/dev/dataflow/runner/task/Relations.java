@@ -7,25 +7,29 @@ import dev.dataflow.model.failure.Failure;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.QueryException;
+import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.volume.StorageFailures;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The named relations of one task, from which each of its queries is put together. */
+/** The named relations of one turn of a task, from which each of its queries is put together. */
 final class Relations {
     /** How long the search for the step behind an error may go on. */
     private static final Duration SEARCH_TIME = Duration.ofSeconds(20);
 
     private final Database database;
     private final Map<String, Relation> relations = new HashMap<>();
+    private final Set<String> tables = new HashSet<>();
 
     /**
      * A SELECT over other relations.
@@ -50,6 +54,27 @@ final class Relations {
     /** Computes a relation once, for several readers who must all see the same rows. */
     void materialise(String name, Relation relation) {
         run(relation, query -> database.update("CREATE TEMP TABLE " + name + " AS " + query));
+        tables.add(name);
+    }
+
+    boolean has(String name) {
+        return relations.containsKey(name) || tables.contains(name);
+    }
+
+    /** The rows of some relations together, if there are any. */
+    static Optional<Relation> union(List<String> names, String step) {
+        return Optional.of(names)
+                .filter(some -> !some.isEmpty())
+                .map(some -> new Relation(
+                        Sql.unionAll(some.stream()
+                                .map(name -> "SELECT * FROM " + name)
+                                .toList()),
+                        some,
+                        step));
+    }
+
+    void dropTables() {
+        tables.forEach(table -> database.execute("DROP TABLE " + table));
     }
 
     /** Hands a relation's whole query to what runs it, and blames any error on a step. */

@@ -4,6 +4,7 @@ import dev.dataflow.model.plan.StageOutput;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Where one run keeps its files.
@@ -11,6 +12,7 @@ import java.util.stream.IntStream;
  * <pre>
  * .dataflow/JOB/
  *   logs/ATTEMPT.log
+ *   checkpoints/
  *   decision-RUN/      to publish, or never to; kept, like the outcome, until the job is deleted
  *   outcome-RUN/
  *   run-RUN/           made by the plan task only, and removed once no later run can reuse it
@@ -18,6 +20,7 @@ import java.util.stream.IntStream;
  *     program/
  *     stage-KEY/GENERATION/TASK/
  *     stage-KEY/index-GENERATION/
+ *     stage-KEY/segments/
  *     sink-STEP/       a sink's files until they are published
  * </pre>
  *
@@ -87,6 +90,22 @@ public record Scratch(Path root, String job, int run) {
         return names.stream()
                 .filter(name -> name.matches(RUN + "\\d+"))
                 .mapToInt(name -> Integer.parseInt(name.substring(RUN.length())));
+    }
+
+    public Path segments(String stageKey) {
+        return runFolder().resolve("stage-" + stageKey + "/segments");
+    }
+
+    /** The folders that may hold segments, given the names in the run's. */
+    public Stream<Path> segmentsAmong(List<String> names) {
+        return names.stream()
+                .filter(name -> name.startsWith("stage-"))
+                .map(name -> segments(name.substring("stage-".length())));
+    }
+
+    /** Where a stream that names no other place keeps its checkpoints, through all runs. */
+    public Path checkpoints() {
+        return jobFolder().resolve("checkpoints");
     }
 
     public Path staging(String step) {

@@ -48,6 +48,11 @@ public class Volume {
         return operation.run();
     }
 
+    /** The time, in epoch milliseconds, that {@link #pause} lets pass. */
+    public long now() {
+        return System.currentTimeMillis();
+    }
+
     /** Lets other attempts get on. */
     public void pause(Duration time) {
         LockSupport.parkNanos(time.toNanos());

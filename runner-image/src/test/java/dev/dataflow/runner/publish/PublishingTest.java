@@ -54,7 +54,7 @@ class PublishingTest {
                             root.toString()))
                     .toList();
             new RunLifecycle(VOLUME, scratch).open();
-            new RunLifecycle(VOLUME, scratch).openStaging(sinks);
+            new RunLifecycle(VOLUME, scratch).openStaging(sinks, null);
             for (int task = 0; task < 2; task++) {
                 Map<String, List<Manifest.Staged>> staged = new HashMap<>();
                 for (SinkTarget sink : sinks) {

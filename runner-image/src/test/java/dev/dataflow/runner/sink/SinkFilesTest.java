@@ -33,7 +33,8 @@ class SinkFilesTest {
         try (Database database = new Database(Budget.share(1), "UTC")) {
             String query = "SELECT " + Sql.text(value) + " AS v, " + SinkFiles.partitionColumn(0, "range < 3")
                     + " FROM range(10)";
-            return new SinkFiles(target, scratch, database, volume).write(query, List.of("k"), false, 0);
+            return new SinkFiles(target, scratch, database, volume)
+                    .write(query, List.of("k"), false, target.staging(scratch), target.stem(scratch, 0));
         }
     }
 

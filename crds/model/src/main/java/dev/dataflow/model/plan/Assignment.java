@@ -86,7 +86,11 @@ public record Assignment(int version, String job, int run, String attempt, List<
             List<Input> inputs,
             List<Output> outputs,
             @Nullable Region region)
-            implements Work {}
+            implements Work {
+        public boolean isPipelined(int link) {
+            return region != null && region.links().containsKey(link);
+        }
+    }
 
     /**
      * A task's place among those that run together. They start with new generations whenever any of them has failed.

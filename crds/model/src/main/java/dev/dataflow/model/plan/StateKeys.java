@@ -19,12 +19,17 @@ public final class StateKeys {
 
     private StateKeys() {}
 
-    /** By the name of each windowed aggregate, and of each distinct with {@code within}. */
+    /** Whether a step keeps state if a stream reaches it: a windowed aggregate, or a distinct with {@code within}. */
+    public static boolean isKeptBy(PipelineStep step, Pipeline pipeline) {
+        Step.Distinct distinct = step.spec().distinct();
+        return pipeline.windowOf(step).isPresent() || (distinct != null && distinct.within() != null);
+    }
+
+    /** By the names of such steps. */
     public static Map<String, String> of(Pipeline pipeline, String timeZone) {
         Map<String, String> keys = new LinkedHashMap<>();
         for (PipelineStep step : pipeline.steps()) {
-            Step.Distinct distinct = step.spec().distinct();
-            if (pipeline.windowOf(step).isPresent() || (distinct != null && distinct.within() != null)) {
+            if (isKeptBy(step, pipeline)) {
                 String said = Json.write(Stream.of(pipeline.keyOf(step), pipeline.windowOf(step), Optional.of(step))
                         .flatMap(Optional::stream)
                         .map(part -> part.value(Object.class))

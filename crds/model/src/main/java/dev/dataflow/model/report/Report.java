@@ -21,7 +21,11 @@ public sealed interface Report {
     record Planned(Outline outline, ResultKeys keys) implements Report {}
 
     /** The task's output is committed, by this attempt or by an earlier one. */
-    record Committed(long rows, long bytes) implements Report {}
+    record Committed(long rows, long bytes) implements Report {
+        public Committed plus(Committed more) {
+            return new Committed(rows + more.rows, bytes + more.bytes);
+        }
+    }
 
     /** The run has succeeded, and this is what its sinks got. */
     record Published(long rows, long bytes, long badRows, List<Result> results) implements Report {}

@@ -2,6 +2,7 @@ package dev.dataflow.cli.simulation;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.dataflow.model.Json;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
@@ -24,8 +25,10 @@ import dev.dataflow.runner.program.Operator;
 import dev.dataflow.runner.program.Program;
 import dev.dataflow.runner.sink.SinkTarget;
 import dev.dataflow.runner.source.GeneratedSource;
+import dev.dataflow.runner.source.Unbounded;
 import dev.dataflow.runner.task.Engine;
 import dev.dataflow.runner.volume.DataPaths;
+import dev.dataflow.runner.volume.Scratch;
 import dev.dataflow.runner.volume.Volume;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -82,6 +85,7 @@ final class ToyEngine implements Engine {
                         List.of(),
                         "",
                         null,
+                        0,
                         new Body.Read(new GeneratedSource(rows), List.of())),
                 operator(1, "drawn", "", new Body.Query(), feed(1, 0, "id")),
                 operator(2, "moved", "", new Body.Query(), feed(2, 1, "tag")),
@@ -92,7 +96,7 @@ final class ToyEngine implements Engine {
         int rows = input.getAsInt();
         ResultKeys keys =
                 Keys.of(operators.apply(sabotage == Sabotage.INPUT_IS_NOT_PINNED ? 1 : rows), "", sql -> true);
-        return new Program("toy", "UTC", "", operators.apply(rows), keys);
+        return new Program("toy", "UTC", "", operators.apply(rows), keys, null);
     }
 
     private static Operator operator(int id, String step, String sql, Body body, Feed... feeds) {
@@ -103,6 +107,7 @@ final class ToyEngine implements Engine {
                 List.of(feeds),
                 sql,
                 null,
+                null,
                 body);
     }
 
@@ -111,7 +116,27 @@ final class ToyEngine implements Engine {
     }
 
     @Override
-    public void compute(Task task) {
+    public Chain chain(Task task) {
+        return turn -> compute(task);
+    }
+
+    @Override
+    public Unbounded.Enumerator enumerate(Program program, Unbounded source, JsonNode position) {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public List<Manifest.Staged> stage(
+            Program program,
+            Body.Write sink,
+            List<Map.Entry<Path, Manifest.Partition>> parts,
+            Scratch scratch,
+            Path parent,
+            String stem) {
+        throw new UnsupportedOperationException();
+    }
+
+    private void compute(Task task) {
         Map<Integer, List<String>> rows = new HashMap<>();
         for (int id : task.work().nodes()) {
             Operator operator = task.program().operators().get(id);

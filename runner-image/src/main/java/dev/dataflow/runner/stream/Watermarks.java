@@ -1,0 +1,79 @@
+package dev.dataflow.runner.stream;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.dataflow.runner.checkpoint.Checkpoint;
+import dev.dataflow.runner.program.Body;
+import dev.dataflow.runner.program.EventTime;
+import dev.dataflow.runner.program.Operator;
+import dev.dataflow.runner.program.OperatorGraph;
+import dev.dataflow.runner.program.Program;
+import dev.dataflow.runner.program.State;
+import dev.dataflow.runner.segment.Round;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** How far time is closed for each state of a stream. That follows the sources above it, and never goes back. */
+final class Watermarks {
+    private final List<Operator> operators;
+    private final StreamInputs inputs;
+    private final Map<State, List<Operator>> sources = new LinkedHashMap<>();
+    private final Map<String, Long> closed = new HashMap<>();
+    private long overall;
+    private boolean ended;
+
+    Watermarks(Program program, StreamInputs inputs, Checkpoint from) {
+        this.operators = program.operators();
+        this.inputs = inputs;
+        this.overall = from.watermark();
+        from.states().forEach((key, state) -> closed.put(key, state.closed()));
+        for (Operator operator : operators) {
+            if (operator.body() instanceof Body.Stateful stateful) {
+                sources.put(stateful.state(), new OperatorGraph(operators).leavesOf(operator.id()));
+            }
+        }
+    }
+
+    boolean wouldClose(long roundsDone, long now) {
+        return sources.keySet().stream().anyMatch(state -> next(state, roundsDone, now) > closed(state));
+    }
+
+    /**
+     * Closes time for the next round, by the keys of the states.
+     *
+     * @param ends whether no rows will come after it
+     */
+    Map<String, Round.Closed> advance(long roundsDone, long now, boolean ends) {
+        ended = ends;
+        Map<String, Round.Closed> spans = new TreeMap<>();
+        for (State state : sources.keySet()) {
+            Round.Closed span = new Round.Closed(closed(state), ends ? EventTime.END : next(state, roundsDone, now));
+            spans.put(state.key(), span);
+            closed.put(state.key(), span.after());
+        }
+        return spans;
+    }
+
+    boolean haveEnded() {
+        return ended;
+    }
+
+    /** That of all the stream's sources together. */
+    long overall(long roundsDone, long now) {
+        overall = Math.max(overall, inputs.watermark(operators, roundsDone, now));
+        return overall;
+    }
+
+    private long closed(State state) {
+        return closed.getOrDefault(state.key(), -EventTime.END);
+    }
+
+    private long next(State state, long roundsDone, long now) {
+        return Math.max(
+                closed(state),
+                state.closing().at(inputs.watermark(requireNonNull(sources.get(state)), roundsDone, now)));
+    }
+}
