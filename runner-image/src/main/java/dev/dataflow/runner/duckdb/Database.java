@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 import java.util.function.Supplier;
+import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDriver;
 import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBScalarFunctionBuilder;
@@ -29,6 +30,7 @@ public final class Database implements AutoCloseable {
     private volatile @Nullable Statement running;
     private volatile boolean cancelled;
     private volatile long clock;
+    private @Nullable TableFunctions tableFunctions;
 
     /** Reads one row of a result. */
     public interface RowReader<T> {
@@ -123,13 +125,20 @@ public final class Database implements AutoCloseable {
         }
     }
 
-    /** Adds a table function without parameters, whose rows come from Java. */
-    public void register(String name, DuckDBTableFunction<?, ?, ?> function) {
-        try (DuckDBTableFunctionBuilder builder = DuckDBFunctions.tableFunction()) {
-            builder.withName(name).withFunction(function).register(connection);
-        } catch (SQLException e) {
-            throw QueryException.of(e);
+    /** Adds a table function without parameters or data from its binding, whose rows come from Java. */
+    public synchronized TableFunctions.Registered register(DuckDBTableFunction<?, ?, ?> function) {
+        if (tableFunctions == null) {
+            tableFunctions = new TableFunctions();
+            try (DuckDBTableFunctionBuilder builder = DuckDBFunctions.tableFunction()) {
+                builder.withName(TableFunctions.NAME)
+                        .withParameter(DuckDBColumnType.BIGINT)
+                        .withFunction(tableFunctions)
+                        .register(connection);
+            } catch (SQLException e) {
+                throw QueryException.of(e);
+            }
         }
+        return tableFunctions.add(function);
     }
 
     /** Adds a function without parameters, which gives the microseconds of {@link #setClock}, and is never folded away. */

@@ -16,11 +16,16 @@ import java.util.List;
 /** The rows that a source leaves out since they cannot be read. It reads whole files, so as to know their lines. */
 public record BadRowSource(FileSource of) implements Source {
     private static final int FIRST_ROWS = 10_000;
-    private static final List<Column> COLUMNS = List.of(
+    public static final List<Column> COLUMNS = List.of(
             new Column("file", "VARCHAR"),
             new Column("line", "BIGINT"),
             new Column("reason", "VARCHAR"),
             new Column("text", "VARCHAR"));
+
+    /** The rows that a batch of a {@link WatchedSource} leaves out. */
+    public static BadRowSource ofBatch(Source batch) {
+        return new BadRowSource((FileSource) batch);
+    }
 
     @Override
     public List<Column> columns() {
@@ -57,7 +62,7 @@ public record BadRowSource(FileSource of) implements Source {
                     run -> select(rows, run, " LIMIT " + FIRST_ROWS),
                     bad -> database.strings("SELECT count(*) FROM (" + atMost(max, "(" + bad + ")") + ")"));
         } finally {
-            rows.input().discardCopies();
+            rows.input().close();
         }
     }
 

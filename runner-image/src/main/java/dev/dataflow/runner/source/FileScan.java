@@ -74,7 +74,10 @@ final class FileScan implements Source.Scan {
         List<InputFile> files = run.slices().stream().map(Slice::file).toList();
         source.partitions().stream()
                 .filter(field -> Column.names(wanted).contains(field.name()))
-                .forEach(field -> values.put(field.name(), Partitions.expression(field, files)));
+                .forEach(field -> values.merge(
+                        field.name(),
+                        Partitions.expression(field, files),
+                        (own, ofFolder) -> "coalesce(" + own + ", " + ofFolder + ")"));
         return Sql.select(
                 wanted.stream()
                         .map(column -> Sql.as(requireNonNull(values.get(column.name())), column.name()))
@@ -91,6 +94,11 @@ final class FileScan implements Source.Scan {
         requireUnchanged();
     }
 
+    @Override
+    public void close() {
+        rows.input().close();
+    }
+
     private void requireUnchanged() {
         slices.forEach(slice -> source.folder().requireUnchanged(slice.file()));
     }
@@ -99,6 +107,7 @@ final class FileScan implements Source.Scan {
     public Optional<Failure> explain(QueryException error) {
         try {
             requireUnchanged();
+            slices.forEach(slice -> source.folder().realPath(slice.file()));
             return rows.fault(slices, select, error)
                     .map(this::cause)
                     .or(rows.input()::passingFailure)

@@ -18,7 +18,8 @@ import java.util.stream.Stream;
  * Pinned files.
  *
  * @param fields the columns of the files' contents; one that a file lacks is NULL in its rows
- * @param partitions the columns of {@code key=value} folders, which follow the others
+ * @param partitions the columns of {@code key=value} folders, which follow the others. In a stream they are
+ *     among the fields too, and stand in where a row has no value of its own.
  * @param setsAside whether rows that cannot be read are left to a {@link BadRowSource}
  */
 public record FileSource(
@@ -37,6 +38,7 @@ public record FileSource(
     public List<Column> columns() {
         return Stream.concat(fields.stream(), partitions.stream())
                 .map(Field::column)
+                .distinct()
                 .toList();
     }
 
@@ -53,7 +55,7 @@ public record FileSource(
 
     @Override
     public Source narrowed(Database database, String condition) {
-        return partitions.isEmpty() || files.isEmpty()
+        return partitions.isEmpty() || files.isEmpty() || files.get(0).span() != null
                 ? this
                 : new FileSource(
                         folder,

@@ -23,10 +23,13 @@ import java.util.List;
 public final class FileSources {
     private FileSources() {}
 
-    /** Lists the step's files, pins them by size and time, and fixes their schema. */
+    /** Lists the step's files, pins them by size and time, and fixes their schema. A watched path gives an {@link Unbounded}. */
     public static Source pin(Read read, DataPaths paths, Database database) {
         ReadOptions.requireSound(read, database);
         Shape.Struct declared = DeclaredSchema.parse(read.schema(), database);
+        if (read.watch() != null) {
+            return WatchedSource.pin(read, declared, paths, database);
+        }
         Listing listing = Listing.of(read.path(), paths);
         Folder folder =
                 new Folder(listing.folder().toString(), paths.show(listing.folder()), ReadOptions.encoding(read));
@@ -36,20 +39,28 @@ public final class FileSources {
         }
         Format format = ReadOptions.format(read, folder, files);
         ReadOptions.requireApplicable(read, format);
-        Input input = new Input(database, folder);
+        return surveyed(read, format, declared, new Input(database, folder), files);
+    }
+
+    static FileSource surveyed(Read read, Format format, Shape.Struct declared, Input input, List<InputFile> files) {
         try {
             Survey survey = Survey.of(format, read, declared, input, files);
             List<Field> partitions = Partitions.fields(files, survey, declared, input);
             FileSource found = new FileSource(
-                    folder, survey.layouts(), survey.fields(), partitions, survey.files(), read.badRows() != null);
+                    input.folder(),
+                    survey.layouts(),
+                    survey.fields(),
+                    partitions,
+                    survey.files(),
+                    read.badRows() != null);
             if (read.badRows() != null && !found.files().isEmpty()) {
-                new BadRowSource(found).requireFewAtStart(read.badRows().max(), database);
+                new BadRowSource(found).requireFewAtStart(read.badRows().max(), input.database());
             }
-            // A key is optional in JSON, and files without a row tell nothing.
+            // A key is optional in JSON, files without a row tell nothing, and a stream's later files may have more.
             return withDeclared(
-                    found, declared, format == Format.JSON || survey.fields().isEmpty());
+                    found, declared, format == Format.JSON || survey.fields().isEmpty() || read.watch() != null);
         } finally {
-            input.discardCopies();
+            input.close();
         }
     }
 
@@ -64,6 +75,10 @@ public final class FileSources {
                             + " (names that start with . or _ are skipped); correct path, or set"
                             + " allowEmpty and schema");
         }
+        return empty(read, declared, folder);
+    }
+
+    static FileSource empty(Read read, Shape.Struct declared, Folder folder) {
         return withDeclared(
                 new FileSource(folder, List.of(), List.of(), List.of(), List.of(), read.badRows() != null),
                 declared,
@@ -71,7 +86,7 @@ public final class FileSources {
     }
 
     /** Adds the declared columns that no file has, or refuses them as misspelled. */
-    private static Source withDeclared(FileSource found, Shape.Struct declared, boolean mayBeAbsent) {
+    private static FileSource withDeclared(FileSource found, Shape.Struct declared, boolean mayBeAbsent) {
         List<String> names = Column.names(found.columns());
         List<Field> fields = new ArrayList<>(found.fields());
         for (Shape.Member column : declared.members()) {

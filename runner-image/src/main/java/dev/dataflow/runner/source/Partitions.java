@@ -64,6 +64,28 @@ final class Partitions {
                 .toList();
     }
 
+    /** Those of a stream's columns that a file's folders give, once their values are known to fit. */
+    static List<Field> among(List<Field> columns, boolean ignoresOthers, InputFile file, Input input) {
+        Shape.Struct known = new Shape.Struct(columns.stream()
+                .map(column -> new Shape.Member(column.name(), column.shape()))
+                .toList());
+        List<Field> given = new ArrayList<>();
+        for (Field key : fields(List.of(file), new Survey(List.of(), List.of(), List.of()), known, input)) {
+            Optional<Field> column = columns.stream()
+                    .filter(other -> Names.same(other.name(), key.name()))
+                    .findFirst();
+            if (column.isEmpty() && !ignoresOthers) {
+                throw input.folder()
+                        .badData(
+                                file,
+                                "in its path",
+                                "the key " + key.name() + " is not among the stream's columns; add it to schema");
+            }
+            column.ifPresent(found -> given.add(Field.declared(found.name(), found.shape())));
+        }
+        return given;
+    }
+
     /** Some writers keep the column in the files too. It is then read from there, so no file may lack it. */
     private static void requireOneOrigin(String column, Survey survey, Folder folder) {
         for (InputFile file : survey.files()) {

@@ -50,8 +50,22 @@ final class ReadOptions {
         return format;
     }
 
+    /** The format of a path at which there is no file yet. */
+    static Format formatOfPath(Read read) {
+        Format format = read.format() != null ? read.format() : byExtension(new InputFile(read.path(), 0, 0));
+        if (format == null) {
+            throw refused("no file under " + read.path()
+                    + " tells the stream's format yet; set format to parquet, csv, json or text");
+        }
+        return format;
+    }
+
+    static @Nullable Format byExtension(InputFile file) {
+        return EXTENSIONS.get(file.extension());
+    }
+
     private static Format byExtension(Folder folder, InputFile file) {
-        Format format = EXTENSIONS.get(file.extension());
+        Format format = byExtension(file);
         if (format == null) {
             throw refused(
                     "the name of " + folder.show(file) + " does not tell its format; set format to parquet, csv, json"

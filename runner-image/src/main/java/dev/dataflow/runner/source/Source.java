@@ -18,6 +18,7 @@ import java.util.Optional;
     @JsonSubTypes.Type(value = GeneratedSource.class, name = "generate"),
     @JsonSubTypes.Type(value = PacedSource.class, name = "paced"),
     @JsonSubTypes.Type(value = FileSource.class, name = "files"),
+    @JsonSubTypes.Type(value = WatchedSource.class, name = "watch"),
     @JsonSubTypes.Type(value = BadRowSource.class, name = "badRows")
 })
 public interface Source {

@@ -13,11 +13,14 @@ import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.QueryException;
 import dev.dataflow.runner.duckdb.Sql;
+import dev.dataflow.runner.source.file.Input;
 import dev.dataflow.runner.volume.DataPaths;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -65,6 +68,39 @@ final class Inputs implements BeforeEachCallback, AfterEachCallback {
         try {
             Files.createDirectories(path(name).getParent());
             Files.write(path(name), bytes);
+            return this;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    Inputs append(String name, String text) {
+        return append(name, text.getBytes(UTF_8));
+    }
+
+    Inputs append(String name, byte[] bytes) {
+        return change(() -> Files.write(
+                Files.createDirectories(path(name).getParent())
+                        .resolve(path(name).getFileName()),
+                bytes,
+                StandardOpenOption.CREATE,
+                StandardOpenOption.APPEND));
+    }
+
+    Inputs move(String from, String to) {
+        return change(() -> Files.move(
+                path(from),
+                Files.createDirectories(path(to).getParent()).resolve(path(to).getFileName()),
+                StandardCopyOption.ATOMIC_MOVE));
+    }
+
+    Inputs delete(String name) {
+        return change(() -> Files.deleteIfExists(path(name)));
+    }
+
+    Inputs change(Input.Access<?> change) {
+        try {
+            change.run();
             return this;
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -122,6 +158,8 @@ final class Inputs implements BeforeEachCallback, AfterEachCallback {
             return rows;
         } catch (QueryException e) {
             throw new DataflowException(scan.explain(e).orElseThrow(() -> e));
+        } finally {
+            scan.close();
         }
     }
 

@@ -40,7 +40,7 @@ class SharesTest {
         Random random = new Random(1);
         for (int round = 0; round < 200; round++) {
             List<InputFile> files = IntStream.range(0, 1 + random.nextInt(20))
-                    .mapToObj(index -> new InputFile("f" + index, random.nextInt(5 << 20), 0, 0, 1).inByteRanges())
+                    .mapToObj(index -> new InputFile("f" + index, random.nextInt(5 << 20), 0).inByteRanges())
                     .toList();
             int count = 1 + random.nextInt(40);
             List<List<Slice>> shares = IntStream.range(0, count)

@@ -14,6 +14,8 @@ import java.io.InputStreamReader;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.io.Writer;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
@@ -23,7 +25,9 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Arrays;
+import java.util.zip.CRC32C;
 import java.util.zip.ZipException;
+import org.apache.commons.io.input.BoundedInputStream;
 
 /**
  * Where a source's files lie, and how their bytes become text.
@@ -34,6 +38,7 @@ import java.util.zip.ZipException;
 public record Folder(String path, String shown, String encoding) {
     private static final char BYTE_ORDER_MARK = '\uFEFF';
     private static final byte[] UTF8_MARK = String.valueOf(BYTE_ORDER_MARK).getBytes(UTF_8);
+    private static final int CHECKED_BYTES = 16 << 10;
     private static final char REPLACEMENT = '\uFFFD';
 
     /** Work on a file's text. */
@@ -61,12 +66,50 @@ public record Folder(String path, String shown, String encoding) {
         return encoding.equals(UTF_8.name());
     }
 
-    /** The file in byte ranges, if it is stored as UTF-8 text, which can be read from any offset. */
+    /** Whether a file is stored as UTF-8 text, which can be read from any offset. */
+    public boolean isPlain(InputFile file) {
+        return isUtf8() && file.compression() == Compression.NONE;
+    }
+
+    /** The file in byte ranges, if it is plain. */
     public InputFile divided(InputFile file) {
-        return isUtf8() && file.compression() == Compression.NONE ? file.inByteRanges() : file;
+        return isPlain(file) ? file.inByteRanges() : file;
+    }
+
+    /** A checksum of a file's first so many bytes, of which it reads only the two ends; negative if there are fewer. */
+    public long check(InputFile file, long length) throws IOException {
+        CRC32C checksum = new CRC32C();
+        try (FileChannel channel = FileChannel.open(resolve(file))) {
+            if (channel.size() < length) {
+                return -1;
+            }
+            InputStream bytes = Channels.newInputStream(channel);
+            checksum.update(bytes.readNBytes((int) Math.min(length, CHECKED_BYTES)));
+            channel.position(Math.max(channel.position(), length - CHECKED_BYTES));
+            checksum.update(bytes.readNBytes((int) (length - channel.position())));
+        }
+        return checksum.getValue();
+    }
+
+    /** Fails if a watched file is not what it was when its span was cut. One that is gone may just have been read. */
+    private void requireSame(InputFile file, Span span) {
+        try {
+            if (check(file, file.size()) != span.check()
+                    || (file.isEntire() && Files.size(resolve(file)) != file.size())) {
+                throw changed(file, "changed");
+            }
+        } catch (NoSuchFileException e) {
+            // Reading it fails, unless that is done.
+        } catch (IOException e) {
+            throw failure(file, e);
+        }
     }
 
     public void requireUnchanged(InputFile file) {
+        if (file.span() != null) {
+            requireSame(file, file.span());
+            return;
+        }
         try {
             InputFile now = InputFile.of(
                     file.name(), resolve(file), Files.readAttributes(resolve(file), BasicFileAttributes.class));
@@ -118,7 +161,15 @@ public record Folder(String path, String shown, String encoding) {
     }
 
     InputStream open(InputFile file) throws IOException {
-        return file.compression().expand(Files.newInputStream(resolve(file)));
+        InputStream stored = Files.newInputStream(resolve(file));
+        return file.compression().expand(file.span() == null ? stored : upTo(file.size(), stored));
+    }
+
+    static InputStream upTo(long end, InputStream stream) throws IOException {
+        return BoundedInputStream.builder()
+                .setInputStream(stream)
+                .setMaxCount(end)
+                .get();
     }
 
     private BufferedReader decode(InputFile file, CodingErrorAction action) throws IOException {
@@ -177,13 +228,26 @@ public record Folder(String path, String shown, String encoding) {
                         + 1);
     }
 
+    /** A watched file has changed in a way that would double or lose rows. */
+    public DataflowException changedAfterReading(InputFile file, String how) {
+        return new DataflowException(
+                FailureCode.INPUT_CHANGED,
+                show(file) + " " + how
+                        + "; move it out of path, put its unread rows into a file with a new name, and start the stream again");
+    }
+
     private DataflowException changed(InputFile file, String how) {
+        if (file.span() != null) {
+            // A stream that starts again from its checkpoint finds out what has become of the file.
+            return new DataflowException(
+                    FailureCode.STORAGE_ERROR, show(file) + " " + how + " while it was being read");
+        }
         return new DataflowException(
                 FailureCode.INPUT_CHANGED,
                 show(file) + " " + how + " after the job had listed it; run the job again once its input is complete");
     }
 
-    static DataflowException unreadable(String shown, IOException error) {
+    public static DataflowException unreadable(String shown, IOException error) {
         return error instanceof AccessDeniedException
                 ? new DataflowException(
                         FailureCode.VOLUME_UNUSABLE,

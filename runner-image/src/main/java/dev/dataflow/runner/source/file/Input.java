@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.Sql;
+import dev.dataflow.runner.duckdb.TableFunctions;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Writer;
@@ -13,8 +14,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Queue;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.duckdb.DuckDBTableFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -23,12 +25,12 @@ import org.jspecify.annotations.Nullable;
  * any other, which lies in its spill folder.
  */
 public final class Input {
-    private static final AtomicLong FUNCTIONS = new AtomicLong();
 
     private final Database database;
     private final Folder folder;
     private final Map<String, Path> copies = new ConcurrentHashMap<>();
 
+    private final Queue<TableFunctions.Registered> functions = new ConcurrentLinkedQueue<>();
     private volatile @Nullable IOException lastFailure;
 
     /** A table function's access to files. */
@@ -91,9 +93,9 @@ public final class Input {
     public String call(DuckDBTableFunction<?, ?, ?> function, List<Slice> slices) {
         // Making a copy queries the database, which a running function must not do.
         slices.forEach(slice -> utf8(slice.file()));
-        String name = "dataflow_read_" + FUNCTIONS.incrementAndGet();
-        database.register(name, function);
-        return Sql.name(name) + "()";
+        TableFunctions.Registered registered = database.register(function);
+        functions.add(registered);
+        return registered.call();
     }
 
     /** Remembers how an access fails, since DuckDB reports whatever a table function throws as wrong data. */
@@ -112,11 +114,26 @@ public final class Input {
     }
 
     public InputStream openUtf8(InputFile file) throws IOException {
-        return folder.isUtf8() ? folder.open(file) : Files.newInputStream(utf8(file));
+        InputStream text = folder.isUtf8() ? folder.open(file) : Files.newInputStream(utf8(file));
+        return file.span() == null ? text : Folder.upTo(file.span().end(), text);
     }
 
-    /** Frees the disk space of the copies; no query made from this input may run afterwards. */
-    public void discardCopies() {
+    /** The text from an offset on. */
+    public InputStream openUtf8(InputFile file, long offset) throws IOException {
+        InputStream text = openUtf8(file);
+        try {
+            text.skipNBytes(offset);
+            return text;
+        } catch (IOException e) {
+            text.close();
+            throw e;
+        }
+    }
+
+    /** Frees the copies and the table functions; no query that has been made from this input may run afterwards. */
+    public void close() {
+        functions.forEach(function -> function.remove().run());
+        functions.clear();
         for (Path copy : copies.values()) {
             try {
                 Files.deleteIfExists(copy);

@@ -9,6 +9,7 @@ import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
 import java.util.zip.CRC32;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A pinned file. It is stored as an array, since a source may hold very many.
@@ -17,12 +18,23 @@ import java.util.zip.CRC32;
  * @param modified in microseconds since the epoch; or a checksum, where each pod has a copy of its own
  * @param layout the index of the layout that reads it
  * @param pieces the number of parts that can be read on their own
+ * @param span the part to read, if the file is watched; only its first {@code size} bytes are then pinned
  */
 @JsonFormat(shape = JsonFormat.Shape.ARRAY)
-@JsonPropertyOrder({"name", "size", "modified", "layout", "pieces"})
-public record InputFile(String name, long size, long modified, int layout, int pieces) {
+@JsonPropertyOrder({"name", "size", "modified", "layout", "pieces", "span"})
+public record InputFile(
+        String name,
+        long size,
+        long modified,
+        int layout,
+        int pieces,
+        @Nullable Span span) {
     private static final long PIECE_BYTES = 1 << 20;
     private static final int USUAL_COMPRESSION_RATIO = 4;
+
+    public InputFile(String name, long size, long modified) {
+        this(name, size, modified, 0, 1, null);
+    }
 
     static InputFile of(String name, Path path, BasicFileAttributes attributes) throws IOException {
         long modified = attributes.lastModifiedTime().to(TimeUnit.MICROSECONDS);
@@ -32,20 +44,41 @@ public record InputFile(String name, long size, long modified, int layout, int p
             checksum.update(Files.readAllBytes(path));
             modified = checksum.getValue();
         }
-        return new InputFile(name, attributes.size(), modified, 0, 1);
+        return new InputFile(name, attributes.size(), modified);
     }
 
     public InputFile withLayout(int index) {
-        return new InputFile(name, size, modified, index, pieces);
+        return new InputFile(name, size, modified, index, pieces, span);
     }
 
     public InputFile inPieces(int count) {
-        return new InputFile(name, size, modified, layout, Math.max(1, count));
+        return new InputFile(name, size, modified, layout, Math.max(1, count), span);
+    }
+
+    public InputFile within(long stored, Span part) {
+        return new InputFile(name, stored, modified, layout, pieces, part);
+    }
+
+    /** This file with all that comes before its span too, so that its rows can be counted. */
+    public InputFile fromStart() {
+        return span == null
+                ? this
+                : within(size, Span.upTo(span.end(), span.check())).inPieces(1);
+    }
+
+    /** Where its span starts. */
+    public long start() {
+        return span == null ? 0 : span.start();
+    }
+
+    /** Whether all of it is read, so that DuckDB can be given its path. */
+    public boolean isEntire() {
+        return span == null || span.end() == Span.ALL;
     }
 
     /** This file, to be divided between any two rows. */
     public InputFile inByteRanges() {
-        return inPieces((int) (size / PIECE_BYTES));
+        return inPieces((int) ((size - start()) / PIECE_BYTES));
     }
 
     public Compression compression() {
@@ -54,6 +87,9 @@ public record InputFile(String name, long size, long modified, int layout, int p
 
     /** About how many bytes reading it handles. */
     public long bytes() {
+        if (span != null && !isEntire()) {
+            return span.bytes();
+        }
         return compression() == Compression.NONE ? size : size * USUAL_COMPRESSION_RATIO;
     }
 

@@ -29,16 +29,39 @@ public record Listing(Path folder, List<InputFile> files) {
     public static Listing of(String written, DataPaths paths) {
         Path path = paths.resolve(written);
         Path folder = existingFolder(path);
-        Walk walk = new Walk(folder, paths);
+        SortedMap<String, InputFile> found = new TreeMap<>();
+        Walker walker = (name, file, attributes) -> found.put(name, InputFile.of(name, file, attributes));
         if (Files.exists(path, LinkOption.NOFOLLOW_LINKS)) {
-            walk.visit(path, List.of());
+            new Walk(folder, paths, walker).visit(path, List.of());
         } else {
-            for (List<String> patterns :
-                    Glob.alternatives(folder.relativize(path).toString())) {
-                walk.visit(folder, patterns);
+            walk(folder, folder.relativize(path).toString(), paths, walker);
+        }
+        return new Listing(folder, List.copyOf(found.values()));
+    }
+
+    /** Takes what a walk finds. */
+    public interface Walker {
+        /** Takes a file, with its path under the walk's folder as its name. */
+        void file(String name, Path path, BasicFileAttributes attributes) throws IOException;
+
+        /** Those of a folder's children that are to be visited. */
+        default List<Path> children(Path folder) throws IOException {
+            try (Stream<Path> listed = Files.list(folder)) {
+                return listed.toList();
+            } catch (UncheckedIOException e) {
+                throw requireNonNull(e.getCause());
             }
         }
-        return new Listing(folder, List.copyOf(walk.found.values()));
+
+        /** Whether the walk goes on without a path that cannot be read. */
+        default boolean forgives(Path path, IOException error) {
+            return false;
+        }
+    }
+
+    /** Visits what a glob matches under a folder. */
+    public static void walk(Path folder, String glob, DataPaths paths, Walker walker) {
+        Glob.alternatives(glob).forEach(patterns -> new Walk(folder, paths, walker).visit(folder, patterns));
     }
 
     /** Whether a path would stand for a file, given by its real path, if that existed. */
@@ -63,12 +86,13 @@ public record Listing(Path folder, List<InputFile> files) {
     private static final class Walk {
         private final Path folder;
         private final DataPaths paths;
-        private final SortedMap<String, InputFile> found = new TreeMap<>();
+        private final Walker walker;
 
         /** The folders that are being walked; a link back to one of them is not followed. */
         private final Set<Path> ancestors = new HashSet<>();
 
-        Walk(Path folder, DataPaths paths) {
+        Walk(Path folder, DataPaths paths, Walker walker) {
+            this.walker = walker;
             this.folder = folder;
             this.paths = paths;
         }
@@ -77,6 +101,9 @@ public record Listing(Path folder, List<InputFile> files) {
         void visit(Path path, List<String> patterns) {
             try {
                 if (!patterns.isEmpty() && !Files.isDirectory(path)) {
+                    if (Files.notExists(path)) {
+                        walker.forgives(path, new NoSuchFileException(path.toString()));
+                    }
                     return;
                 }
                 BasicFileAttributes attributes =
@@ -88,18 +115,20 @@ public record Listing(Path folder, List<InputFile> files) {
                 if (attributes.isDirectory()) {
                     enter(path, patterns);
                 } else if (attributes.isRegularFile()) {
-                    String name = folder.relativize(path).toString();
-                    found.put(name, InputFile.of(name, path, attributes));
+                    walker.file(folder.relativize(path).toString(), path, attributes);
                 } else {
                     throw new DataflowException(
                             FailureCode.BAD_DATA, paths.show(path) + " is a pipe or a device; path must match files");
                 }
-            } catch (NoSuchFileException e) {
-                throw new DataflowException(
-                        FailureCode.INPUT_NOT_FOUND,
-                        paths.show(path) + " is a broken link, or has just been removed; leave it out of path");
             } catch (IOException e) {
-                throw Folder.unreadable(paths.show(path), e);
+                if (walker.forgives(path, e)) {
+                    return;
+                }
+                throw e instanceof NoSuchFileException
+                        ? new DataflowException(
+                                FailureCode.INPUT_NOT_FOUND,
+                                paths.show(path) + " is a broken link, or has just been removed; leave it out of path")
+                        : Folder.unreadable(paths.show(path), e);
             }
         }
 
@@ -108,14 +137,11 @@ public record Listing(Path folder, List<InputFile> files) {
             if (!ancestors.add(real)) {
                 return;
             }
-            List<Path> children;
-            try (Stream<Path> listed = Files.list(path)) {
-                children = listed.sorted().toList();
-            } catch (UncheckedIOException e) {
-                throw requireNonNull(e.getCause());
+            try {
+                match(walker.children(path).stream().sorted().toList(), patterns);
+            } finally {
+                ancestors.remove(real);
             }
-            match(children, patterns);
-            ancestors.remove(real);
         }
 
         private void match(List<Path> children, List<String> patterns) {

@@ -61,10 +61,14 @@ public record Slice(InputFile file, int from, int to) {
     }
 
     public long startByte() {
-        return file.size() / file.pieces() * from;
+        return byteOf(from);
     }
 
     public long endByte() {
-        return to == file.pieces() ? Long.MAX_VALUE : file.size() / file.pieces() * to;
+        return to == file.pieces() ? Long.MAX_VALUE : byteOf(to);
+    }
+
+    private long byteOf(int piece) {
+        return file.start() + (file.size() - file.start()) / file.pieces() * piece;
     }
 }

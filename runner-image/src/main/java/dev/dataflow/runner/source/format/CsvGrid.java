@@ -37,6 +37,11 @@ public record CsvGrid(
         return Boolean.TRUE.equals(totalsRow);
     }
 
+    /** This table in a span that ends before any row of totals. */
+    CsvGrid withoutTotals() {
+        return dropsLastRow() ? new CsvGrid(syntax, width, linesAbove, padded, nullValue, skipsEmptyRows, false) : this;
+    }
+
     @Override
     public @Nullable String fault(Row row, Place place) {
         if (place == Place.BEFORE_GAP && !Boolean.FALSE.equals(totalsRow) && CsvMargins.looksLikeTotals(row)) {

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -36,9 +37,8 @@ final class CsvSurvey {
         Map<CsvLayout, Integer> written = new LinkedHashMap<>();
         List<InputFile> tables = new ArrayList<>();
         for (InputFile file : files) {
-            new CsvHead(options, input, file)
-                    .table()
-                    .map(table -> written.computeIfAbsent(layout(file, table), added -> written.size()))
+            layout(file)
+                    .map(layout -> written.computeIfAbsent(layout, added -> written.size()))
                     .ifPresent(layout -> tables.add(input.folder().divided(file).withLayout(layout)));
         }
         if (tables.isEmpty() && declared.members().isEmpty()) {
@@ -54,6 +54,11 @@ final class CsvSurvey {
                 .map(layout -> new CsvLayout(layout.grid(), names.resolve(layout.columns())))
                 .toList();
         return new Survey(tables, List.copyOf(layouts), new CsvTypes(options, declared, input, layouts).of(tables));
+    }
+
+    /** A file's layout with the names of its own header, unless it has no row. */
+    Optional<CsvLayout> layout(InputFile file) {
+        return new CsvHead(options, input, file).table().map(table -> layout(file, table));
     }
 
     private CsvLayout layout(InputFile file, Table table) {

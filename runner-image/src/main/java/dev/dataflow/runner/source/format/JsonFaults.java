@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.dataflow.runner.duckdb.Sql;
 import dev.dataflow.runner.source.type.Field;
+import dev.dataflow.runner.source.type.Names;
 import dev.dataflow.runner.source.type.Shape;
+import java.util.Collection;
 
 /** SQL that tells why a JSON value cannot be a row. */
 final class JsonFaults {
@@ -35,6 +37,17 @@ final class JsonFaults {
                 + ") < len(" + keys + ") END"
                 + " THEN " + Sql.text("an object has the key '") + " || " + repeatedKey(line) + " || "
                 + Sql.text(REPEATED);
+    }
+
+    /** The branch of a CASE for a key that a stream does not know. One that differs only in case is never ignored. */
+    static String ofKeys(String line, Collection<String> known, boolean ignoresOthers) {
+        String isMeant = " AND list_contains("
+                + Sql.texts(known.stream().map(Names::fold).sorted().toList()) + ", lower(name))";
+        String other = "list_filter(json_keys(" + line + "), lambda name: NOT list_contains("
+                + Sql.texts(known.stream().sorted().toList()) + ", name)" + (ignoresOthers ? isMeant : "") + ")[1]";
+        return "WHEN " + other + " IS NOT NULL THEN " + Sql.text("the key '") + " || " + other + " || "
+                + Sql.text("' is not among the stream's columns; "
+                        + (ignoresOthers ? "write it in schema in the same letter case" : "add it to schema"));
     }
 
     /** The branch of a CASE that gives the fault of a value for which a declared type lacks an array or a key. */

@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Files of JSON objects. Every value is taken out as text, also inside lists and structs, and converted like a CSV's.
@@ -30,14 +31,27 @@ import java.util.Optional;
  * @param lines whether each stands on a line of its own
  * @param longNumbers whether some number has more digits than a double, to which DuckDB's parser would round it
  * @param keys the key of each column
+ * @param expected what each object is checked against as it is read, if no survey has seen them all
  */
-public record JsonLayout(boolean array, boolean lines, boolean longNumbers, Map<String, String> keys)
-        implements RowLayout {
+public record JsonLayout(
+        boolean array,
+        boolean lines,
+        boolean longNumbers,
+        Map<String, String> keys,
+        @Nullable Expected expected) implements RowLayout {
     /** Finds every number that a double might not hold, unless it is whole: DuckDB keeps the digits of those. */
     static final String LONG_NUMBER = "-?(?:[\\d.]{16,}(?:[eE][+-]?\\d+)?|[\\d.]+[eE]-\\d{3,})";
 
     /** For files below this size, DuckDB's reader spends more on opening than it gains in reading. */
     private static final int SMALL_FILE_BYTES = 32 << 10;
+
+    /**
+     * What a stream takes.
+     *
+     * @param nested the fields that are lists or structs
+     * @param ignoresOtherKeys whether a key that is no column is left out, and is no fault
+     */
+    public record Expected(List<Field> nested, boolean ignoresOtherKeys) {}
 
     /** A line without the white space before its value. */
     static String trimmed(String line) {
@@ -53,7 +67,9 @@ public record JsonLayout(boolean array, boolean lines, boolean longNumbers, Map<
     /** A SELECT of {@code file_index}, and of each object's text as {@code json}. */
     String objects(Input input, List<Slice> run) {
         boolean areSmall = run.stream().mapToLong(Slice::bytes).sum() / run.size() < SMALL_FILE_BYTES;
-        if (!run.get(0).isWhole() || (lines && areSmall)) {
+        if (!run.get(0).isWhole()
+                || run.stream().anyMatch(slice -> !slice.file().isEntire())
+                || (lines && areSmall)) {
             return "SELECT file_index, " + trimmed(Cells.column(0)) + " AS json FROM "
                     + new Cells(input, run, grid(), List.of(0), Cells.Faults.FAIL).relation();
         }
@@ -68,27 +84,37 @@ public record JsonLayout(boolean array, boolean lines, boolean longNumbers, Map<
 
     @Override
     public Relation relation(Input input, List<Slice> run, List<Field> fields) {
-        return values(objects(input, run), List.of("file_index"), fields);
+        String objects = objects(input, run);
+        if (expected != null) {
+            objects = sound("SELECT *, NULL AS fault FROM (" + objects + ")", List.of())
+                    + " WHERE CASE WHEN fault IS NULL THEN true ELSE error(fault) END";
+        }
+        return values(objects, List.of("file_index"), fields);
     }
 
     @Override
     public Relation marked(Input input, List<Slice> run, List<Field> fields, Cells.Faults faults) {
         String lines = "SELECT *, " + Cells.column(0) + " AS json FROM "
                 + new Cells(input, run, grid(), List.of(0), faults).relation();
+        Relation sound = values(sound(lines, fields), List.of("file_index", "line_number", "fault", "raw"), fields);
+        return new Relation(sound.from(), sound.values(), "line_number");
+    }
+
+    /** A query's rows with their {@code fault}, and with no {@code json} where there is one. */
+    private String sound(String objects, List<Field> fields) {
         List<String> checks = new ArrayList<>(List.of("WHEN fault IS NOT NULL THEN fault", JsonFaults.ofLine("json")));
-        for (Field field : fields) {
+        if (expected != null) {
+            checks.add(JsonFaults.ofKeys("json", keys.values(), expected.ignoresOtherKeys()));
+        }
+        for (Field field : expected == null ? fields : expected.nested()) {
             if (field.declared() && !(field.shape() instanceof Shape.Leaf)) {
                 checks.add(JsonFaults.ofStructure("json_extract(json, " + Sql.text(pointer(field)) + ")", field));
             }
         }
         // The unnest keeps the checks from being copied into every expression that depends on them.
-        String judged =
-                "SELECT * REPLACE (unnest([CASE " + String.join(" ", checks) + " END]) AS fault) FROM (" + lines + ")";
-        Relation sound = values(
-                "SELECT * REPLACE (CASE WHEN fault IS NULL THEN json END AS json) FROM (" + judged + ")",
-                List.of("file_index", "line_number", "fault", "raw"),
-                fields);
-        return new Relation(sound.from(), sound.values(), "line_number");
+        String judged = "SELECT * REPLACE (unnest([CASE " + String.join(" ", checks) + " END]) AS fault) FROM ("
+                + objects + ")";
+        return "SELECT * REPLACE (CASE WHEN fault IS NULL THEN json END AS json) FROM (" + judged + ")";
     }
 
     private String pointer(Field field) {
@@ -159,24 +185,45 @@ public record JsonLayout(boolean array, boolean lines, boolean longNumbers, Map<
     @Override
     public DataflowException blame(Input input, InputFile file, QueryException error) {
         Folder folder = input.folder();
+        if (expected != null && lines) {
+            return firstFaultyLine(input, file)
+                    .orElseGet(() ->
+                            folder.badData(file, "as JSON", error.failure().detail()));
+        }
         JsonPlaces.requireWellFormed(folder, file, array);
         if (array) {
             JsonPlaces.requireNoTrailingComma(folder, file);
         }
         String reason = error.failure().detail().replaceFirst("^Malformed JSON in file .*?\", ", "");
         String tooLong = "an object is longer than " + (Blocks.MAX_LINE_BYTES >> 20) + " MiB";
-        return firstFaultyLine(input, file)
+        boolean isLines = !array && JsonPlaces.startsWithWholeLine(folder, file);
+        return (isLines ? firstFaultyLine(input, file) : firstUnexpected(input, file))
                 .orElseGet(() -> folder.badData(
                         file,
                         "as JSON",
                         (reason.contains("maximum_object_size") ? tooLong : reason) + JsonPlaces.REMEDY));
     }
 
-    /** Sound JSON can still have two objects on a line, or one over several. */
-    private Optional<DataflowException> firstFaultyLine(Input input, InputFile file) {
-        if (array || !JsonPlaces.startsWithWholeLine(input.folder(), file)) {
+    private Optional<DataflowException> firstUnexpected(Input input, InputFile file) {
+        if (expected == null) {
             return Optional.empty();
         }
+        String numbered = "SELECT *, NULL AS fault, row_number() OVER () AS number FROM ("
+                + objects(input, List.of(Slice.whole(file))) + ")";
+        return input
+                .database()
+                .query(
+                        "SELECT number, fault FROM (" + sound(numbered, List.of())
+                                + ") WHERE fault IS NOT NULL ORDER BY 1 LIMIT 1",
+                        row -> input.folder()
+                                .badData(file, place(input.folder(), file, row.getLong(1)), row.getString(2)))
+                .stream()
+                .findFirst();
+    }
+
+    /** Sound JSON can still have two objects on a line, or one over several. */
+    private Optional<DataflowException> firstFaultyLine(Input input, InputFile file) {
+
         return unreadableRow(input, file, Cells.Faults.FAIL)
                 .or(() -> input
                         .database()
@@ -185,7 +232,11 @@ public record JsonLayout(boolean array, boolean lines, boolean longNumbers, Map<
                                         + marked(input, List.of(Slice.whole(file)), List.of(), Cells.Faults.MARK)
                                                 .from() + " WHERE fault IS NOT NULL ORDER BY 1 LIMIT 1",
                                 row -> input.folder()
-                                        .badData(file, "line " + row.getLong(1), row.getString(2) + JsonPlaces.REMEDY))
+                                        .badData(
+                                                file,
+                                                "line " + row.getLong(1),
+                                                row.getString(2)
+                                                        + (row.getString(2).contains(";") ? "" : JsonPlaces.REMEDY)))
                         .stream()
                         .findFirst());
     }

@@ -19,7 +19,7 @@ final class JsonPlaces {
     static final String REMEDY = "; a JSON file holds one object a line, or one array of objects";
 
     /** As lenient as DuckDB's parser. */
-    private static final JsonFactory PARSERS = JsonFactory.builder()
+    static final JsonFactory PARSERS = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS, JsonReadFeature.ALLOW_TRAILING_COMMA)
             .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
             .streamReadConstraints(StreamReadConstraints.builder()

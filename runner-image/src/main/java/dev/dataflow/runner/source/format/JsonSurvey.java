@@ -49,7 +49,8 @@ final class JsonSurvey {
     /** The layout of files of objects, and then that of arrays. */
     private List<Layout> layouts(boolean longNumbers, Map<String, String> keys) {
         return List.of(
-                new JsonLayout(false, allLines, longNumbers, keys), new JsonLayout(true, false, longNumbers, keys));
+                new JsonLayout(false, allLines, longNumbers, keys, null),
+                new JsonLayout(true, false, longNumbers, keys, null));
     }
 
     Survey of(List<InputFile> listed) {

@@ -22,10 +22,10 @@ record ParquetFooter(ByteBuffer schema, int rowGroups) {
     private static final int ROW_GROUPS_FIELD = 4;
     private static final int MAX_DEPTH = 32;
 
-    /** Empty if the file ends in no footer that has a schema and then row groups. */
-    static Optional<ParquetFooter> of(Path file) throws IOException {
+    /** Empty if so many bytes of the file end in no footer that has a schema and then row groups. */
+    static Optional<ParquetFooter> of(Path file, long size) throws IOException {
         try (FileChannel channel = FileChannel.open(file)) {
-            long end = channel.size() - TRAILER_BYTES;
+            long end = size - TRAILER_BYTES;
             if (end < 0) {
                 return Optional.empty();
             }

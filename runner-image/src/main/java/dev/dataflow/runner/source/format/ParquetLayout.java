@@ -8,6 +8,7 @@ import dev.dataflow.runner.source.file.Folder;
 import dev.dataflow.runner.source.file.Input;
 import dev.dataflow.runner.source.file.InputFile;
 import dev.dataflow.runner.source.file.Slice;
+import dev.dataflow.runner.source.file.Span;
 import dev.dataflow.runner.source.type.Field;
 import java.util.List;
 import java.util.Optional;
@@ -33,7 +34,7 @@ public record ParquetLayout(List<Column> columns) implements Layout {
         Slice first = run.get(0);
         return new Relation(
                 reader(input, run.stream().map(Slice::file).toList()) + " AS file(" + Sql.names(aliases) + ")"
-                        + (first.isWhole() ? "" : " WHERE " + rowRange(input, first)),
+                        + (first.isWhole() && first.file().isEntire() ? "" : " WHERE " + rowRange(input, first)),
                 fields.stream()
                         .map(field -> aliases.get(names.indexOf(field.name())))
                         .toList());
@@ -50,11 +51,14 @@ public record ParquetLayout(List<Column> columns) implements Layout {
                         "SELECT any_value(row_group_num_rows) FROM parquet_metadata("
                                 + input.paths(List.of(slice.file())) + ") GROUP BY row_group_id ORDER BY row_group_id",
                         row -> row.getLong(1));
-        return "file_row_number >= " + rowsBefore(groups, slice.from()) + " AND file_row_number < "
-                + rowsBefore(groups, slice.to());
+        InputFile file = slice.file();
+        Span span = file.span();
+        long end = span != null && slice.to() == file.pieces() ? span.end() : file.start() + slice.to();
+        return "file_row_number >= " + rowsBefore(groups, file.start() + slice.from()) + " AND file_row_number < "
+                + rowsBefore(groups, end);
     }
 
-    private static long rowsBefore(List<Long> groups, int group) {
+    private static long rowsBefore(List<Long> groups, long group) {
         return groups.stream().limit(group).mapToLong(Long::longValue).sum();
     }
 

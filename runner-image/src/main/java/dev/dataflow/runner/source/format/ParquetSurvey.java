@@ -52,7 +52,7 @@ final class ParquetSurvey {
 
     private Optional<ParquetFooter> footer(InputFile file) {
         try {
-            return ParquetFooter.of(input.folder().resolve(file));
+            return ParquetFooter.of(input.folder().resolve(file), file.size());
         } catch (IOException e) {
             throw input.folder().failure(file, e);
         }

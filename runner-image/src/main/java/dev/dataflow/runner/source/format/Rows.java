@@ -86,9 +86,11 @@ public record Rows(
         return runs;
     }
 
-    private static boolean scanTogether(Slice one, Slice other) {
+    private boolean scanTogether(Slice one, Slice other) {
         return one.isWhole()
                 && other.isWhole()
+                && (layout(one.file()) instanceof RowLayout
+                        || (one.file().isEntire() && other.file().isEntire()))
                 && one.file().layout() == other.file().layout()
                 && one.file().compression() == other.file().compression();
     }
@@ -110,7 +112,7 @@ public record Rows(
     }
 
     public DataflowException blame(Fault fault) {
-        InputFile file = fault.slice().file();
+        InputFile file = fault.slice().file().fromStart();
         input.folder().requireUnchanged(file);
         return Optional.ofNullable(sieve)
                 .flatMap(sifting -> ((RowLayout) layout(file)).unreadableRow(input, file, Cells.Faults.MARK))
@@ -179,8 +181,8 @@ public record Rows(
                     row -> row.getInt(1));
             if (!indexes.isEmpty()) {
                 // Lines are counted only in a file that is read in one piece.
-                Slice slice =
-                        Slice.whole(run.slices().get(indexes.get(0)).file().inPieces(1));
+                Slice slice = Slice.whole(
+                        run.slices().get(indexes.get(0)).file().fromStart().inPieces(1));
                 String numbered = "SELECT *, row_number() OVER () AS number FROM ("
                         + query.apply(new Run(run.layout(), List.of(slice))) + ")";
                 return database

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.runner.source.file.Input;
 import dev.dataflow.runner.source.file.Slice;
+import dev.dataflow.runner.source.file.Span;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -77,6 +78,12 @@ final class Cursor implements Closeable {
         reader = top;
         while (top.line() <= grid.linesAbove() && top.next() != null) {
             // The lines above the data are passed over.
+        }
+        Span span = slice.file().span();
+        if (span != null && span.start() > top.offset()) {
+            top.close();
+            top = starts.open(span.start()).atLine(span.line());
+            reader = top;
         }
         long first = top.offset();
         end = slice.endByte() == Long.MAX_VALUE ? Long.MAX_VALUE : start(starts, slice.endByte(), first);

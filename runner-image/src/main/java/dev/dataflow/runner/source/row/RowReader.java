@@ -53,13 +53,24 @@ public final class RowReader implements Closeable {
         return this;
     }
 
+    /** Counts lines from this one on. */
+    public RowReader atLine(long first) {
+        line = first;
+        return this;
+    }
+
+    /** Whether a line break follows the row that was read last. */
+    public boolean endsWithBreak(Row last) {
+        return last.flaw() != Flaw.OPEN_QUOTE && position > last.start() + last.length();
+    }
+
     /** Where in the file the next row starts. */
     public long offset() {
         return offsetOfBytes + position;
     }
 
     /** The line on which the next row starts. */
-    long line() {
+    public long line() {
         return line;
     }
 

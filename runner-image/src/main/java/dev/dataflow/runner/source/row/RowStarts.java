@@ -3,7 +3,6 @@ package dev.dataflow.runner.source.row;
 import dev.dataflow.runner.source.file.Input;
 import dev.dataflow.runner.source.file.InputFile;
 import java.io.IOException;
-import java.io.InputStream;
 
 /**
  * Finds where rows start in the middle of a file, without reading what comes before.
@@ -50,13 +49,6 @@ record RowStarts(Input input, InputFile file, Syntax syntax) {
     }
 
     private RowReader open(long offset, Syntax as) throws IOException {
-        InputStream stream = input.openUtf8(file);
-        try {
-            stream.skipNBytes(offset);
-            return new RowReader(stream, offset, as);
-        } catch (IOException e) {
-            stream.close();
-            throw e;
-        }
+        return new RowReader(input.openUtf8(file, offset), offset, as);
     }
 }

@@ -13,7 +13,7 @@ public final class Candidates {
     private static final String MINUTE = "(?:[01]\\d|2[0-3]):\\d\\d";
     private static final String SECOND = ":\\d\\d(?:\\.\\d{1,6}0*)?";
     private static final String TIME_OF_DAY = "[T ]" + MINUTE + "(?:" + SECOND + ")?";
-    private static final String OFFSET = "(?:Z|[+-]\\d\\d(?::?\\d\\d)?)";
+    static final String OFFSET = "(?:Z|[+-]\\d\\d(?::?\\d\\d)?)";
     private static final String NOT_FINITE = "(?i:-?(?:nan|inf|infinity))";
 
     /** A double holds any number with this many digits. */

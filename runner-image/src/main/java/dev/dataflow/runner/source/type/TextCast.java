@@ -36,12 +36,12 @@ record TextCast(Field field) {
         if (field.shape() instanceof Shape.Leaf leaf) {
             String fits = fits(leaf, prepared(leaf, text), 0);
             return usualPattern(leaf)
-                    .map(usual -> "CASE WHEN " + matches(text, usual) + " THEN " + tryCast(text, leaf)
-                            + " IS NOT NULL ELSE " + fits + " END")
+                    .map(usual -> "CASE WHEN " + matches(text, usual) + " THEN " + tryCast(text, leaf) + " IS NOT NULL"
+                            + likeSample(leaf, text) + " ELSE " + fits + " END")
                     .orElse(fits);
         }
         Shape ofText = field.shape().mapLeaves(leaf -> leaf.isDocument() ? leaf : Shape.Leaf.TEXT);
-        TextCast inner = new TextCast(Field.declared(field.name(), field.shape()));
+        TextCast inner = new TextCast(new Field(field.name(), field.shape(), Spelling.STANDARD, true, field.sampled()));
         return "TRY(" + inner.fits(field.shape(), Sql.cast(text, ofText.sql()), 0) + ")";
     }
 
@@ -124,7 +124,24 @@ record TextCast(Field field) {
         String isExact =
                 "CASE WHEN " + printed + " = " + text + " THEN true ELSE " + exactness(leaf, text, value) + " END";
         return value + " IS NOT NULL" + (leaf.isDocument() ? "" : " AND " + isExact)
-                + (isNumber(leaf) ? separatorsFit(written) : "");
+                + (isNumber(leaf) ? separatorsFit(written) : "") + likeSample(leaf, written);
+    }
+
+    /** Nobody has said of a sampled column that 007 is a number, NO a boolean, or that digits may be rounded. */
+    private String likeSample(Shape.Leaf leaf, String text) {
+        if (!field.sampled()) {
+            return "";
+        }
+        if (isNumber(leaf)) {
+            return " AND NOT " + matches(text, "(?:\\+|-?0\\d).*")
+                    + (leaf.type().equals("DOUBLE") ? " AND " + Candidates.isDouble(standard(leaf, text)) : "");
+        }
+        if (leaf.type().equals("BOOLEAN")) {
+            return " AND " + matches(text, "(?i:true|false)");
+        }
+        boolean hasOffset = leaf.type().endsWith("TIME ZONE")
+                && field.spelling().dateFormats().isEmpty();
+        return hasOffset ? " AND " + matches(text, ".*:.*" + Candidates.OFFSET) : "";
     }
 
     /** For a text that casts, but is not how DuckDB prints the result. */
