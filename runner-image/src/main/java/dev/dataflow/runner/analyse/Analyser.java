@@ -10,6 +10,7 @@ import dev.dataflow.model.plan.Outline;
 import dev.dataflow.model.plan.StateKeys;
 import dev.dataflow.model.spec.Join;
 import dev.dataflow.model.spec.Operation;
+import dev.dataflow.model.spec.Read;
 import dev.dataflow.runner.cache.CachedSource;
 import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.duckdb.Database;
@@ -20,7 +21,6 @@ import dev.dataflow.runner.program.Body;
 import dev.dataflow.runner.program.EventTime;
 import dev.dataflow.runner.program.Operator;
 import dev.dataflow.runner.sink.SinkTarget;
-import dev.dataflow.runner.source.FileSource;
 import dev.dataflow.runner.source.Source;
 import dev.dataflow.runner.source.Unbounded;
 import dev.dataflow.runner.step.Binder;
@@ -181,8 +181,8 @@ public final class Analyser {
                 .toList();
         SqlTree trees = new SqlTree(database);
         Source source = requireNonNull(step.source());
-        if (source instanceof FileSource files && files.setsAside()) {
-            sinks.addBadRows(step, files);
+        if (step.step().value(Object.class) instanceof Read files && files.badRows() != null) {
+            sinks.addBadRows(step, files.badRows());
         }
         for (Condition condition : demands.of(step).conditions()) {
             source = source.narrowed(database, condition.sql(step.columns(), trees));

@@ -111,25 +111,32 @@ final class Sinks {
         }
     }
 
-    /** Adds a second source for the rows that a read step leaves out. One task counts and writes them all. */
-    void addBadRows(BoundStep step, FileSource files) {
+    /** Adds a second source for the rows that a read step leaves out. One task counts and writes them all, or all of a stream's batch. */
+    void addBadRows(BoundStep step, Read.BadRows spec) {
         SinkTarget target = requireNonNull(targets.get(step.name()));
-        long max = requireNonNull(step.step().value(Read.class).badRows()).max();
-        BadRowSource source = new BadRowSource(files);
-        source.requireApartFrom(Path.of(target.folder()));
-        new HeldColumns(target, database).requireExactly(source.columns());
+        Body body = new Body.SetAside();
+        if (step.source() instanceof FileSource files) {
+            BadRowSource source = new BadRowSource(files);
+            source.requireApartFrom(Path.of(target.folder()));
+            body = new Body.Read(source, BadRowSource.COLUMNS);
+        }
+        new HeldColumns(target, database).requireExactly(BadRowSource.COLUMNS);
         String order = " ORDER BY file, line";
         // A task that has more than the most need not hand on the rest.
-        int rows = operators.addLeaf(
-                Outline.Kind.SOURCE,
-                from -> "SELECT * FROM " + from + order + " LIMIT " + (max + 1),
-                new Body.Read(source, source.columns()),
-                0);
+        int id = operators.addLeaf(
+                Outline.Kind.SOURCE, from -> "SELECT * FROM " + from + order + " LIMIT " + (spec.max() + 1), body, 0);
+        Flow rows = Flow.of(id, Column.names(BadRowSource.COLUMNS), List.of(), "");
         operators.add(
-                Flow.of(rows, Column.names(source.columns()), List.of(), ""),
+                rows,
                 new Operators.Primitive(
-                        Outline.Kind.SINK, Spread.GATHERED, from -> BadRowSource.atMost(max, from) + order, null),
+                        Outline.Kind.SINK,
+                        Spread.GATHERED,
+                        from -> BadRowSource.atMost(spec.max(), from) + order,
+                        null),
                 new Body.Write(target, List.of(), true));
+        if (body instanceof Body.SetAside) {
+            operators.flowing(rows, 0);
+        }
     }
 
     /** The order's columns are qualified, since ORDER BY would otherwise prefer a user's column of the same name. */

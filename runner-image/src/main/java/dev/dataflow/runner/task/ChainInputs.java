@@ -18,7 +18,6 @@ import dev.dataflow.runner.program.Operator;
 import dev.dataflow.runner.segment.Round;
 import dev.dataflow.runner.segment.Segment;
 import dev.dataflow.runner.source.BadRowSource;
-import dev.dataflow.runner.source.FileSource;
 import dev.dataflow.runner.source.Share;
 import dev.dataflow.runner.source.Source;
 import dev.dataflow.runner.source.Unbounded;
@@ -171,10 +170,11 @@ final class ChainInputs {
 
     private Arrival badRows(Operator operator, Pass pass) {
         Round round = requireNonNull(pass.turn().round());
-        if (!(round.batches().get(operator.step()) instanceof FileSource files)) {
+        Source batch = round.batches().get(operator.step());
+        if (batch == null) {
             return new Arrival(List.of(), round.last());
         }
-        Source bad = new BadRowSource(files);
+        Source bad = BadRowSource.ofBatch(batch);
         pass.relations().define(scanOf(operator), scan(operator, bad, bad.columns(), task.share(), pass));
         return new Arrival(List.of(scanOf(operator)), round.last());
     }

@@ -1,5 +1,7 @@
 package dev.dataflow.cli.jobfile;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dataflow.model.failure.DataflowException;
@@ -17,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.yaml.snakeyaml.LoaderOptions;
 import org.yaml.snakeyaml.composer.Composer;
@@ -78,23 +81,26 @@ public final class JobFile {
                     + ": the resource must have apiVersion: " + API_VERSION + " and kind: " + KIND);
         }
         JsonNode resource = new Fields(file).read(job, Resource.class);
-        JsonNode metadata = resource.path("metadata");
+
         return new Content(
-                metadata.path("name").asText("job"),
+                requireNonNullElse(scalar(job, "metadata", "name"), "job"),
                 (ObjectNode) resource.get("spec"),
-                metadata.path("annotations").path("dataflow.dev/rerun").asText(null));
+                scalar(job, "metadata", "annotations", "dataflow.dev/rerun"));
     }
 
-    /** The text of a mapping's field, if it has that. */
-    static @Nullable String scalar(Node node, String field) {
-        return node instanceof MappingNode mapping
-                ? mapping.getValue().stream()
-                        .filter(entry -> entry.getKeyNode() instanceof ScalarNode key
-                                && key.getValue().equals(field))
-                        .map(entry -> entry.getValueNode() instanceof ScalarNode value ? value.getValue() : "")
-                        .findFirst()
-                        .orElse(null)
-                : null;
+    /** The text at the end of a path of fields, if there is such a field. */
+    static @Nullable String scalar(Node node, String... path) {
+        Stream<Node> reached = Stream.of(node);
+        for (String field : path) {
+            reached = reached.flatMap(parent ->
+                            parent instanceof MappingNode mapping ? mapping.getValue().stream() : Stream.empty())
+                    .filter(entry -> entry.getKeyNode() instanceof ScalarNode key
+                            && key.getValue().equals(field))
+                    .map(entry -> entry.getValueNode());
+        }
+        return reached.map(found -> found instanceof ScalarNode value ? value.getValue() : "")
+                .findFirst()
+                .orElse(null);
     }
 
     private static List<Node> documents(Path file) {

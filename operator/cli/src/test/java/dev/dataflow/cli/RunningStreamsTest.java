@@ -17,7 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class StreamsTest {
+class RunningStreamsTest {
     private static final String COUNTS = """
             - {name: events, read: {path: in, format: csv, schema: "k VARCHAR, ts TIMESTAMP", watch: 10ms, eventTime: ts}}
             - {name: seen, write: {path: seen, mode: append}}
@@ -199,7 +199,7 @@ class StreamsTest {
     @ParameterizedTest
     @ValueSource(
             strings = {
-                "window: {time: ts, size: 60s, slide: 20s}\n- aggregate: sum(id) AS ids, avg(id) AS mean, round(var_pop(id)) AS spread",
+                "window: {time: ts, size: 60s, slide: 20s}\n- aggregate: sum(id) AS ids, avg(id) AS mean, arg_max(ts, id) AS newest",
                 "distinct: {within: 70s}"
             })
     void aStreamThatEndsGivesTheAnswerOfItsBatch(String steps) {
