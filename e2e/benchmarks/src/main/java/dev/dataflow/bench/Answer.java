@@ -41,6 +41,18 @@ final class Answer {
         }
     }
 
+    /** Ends the benchmark if the output of the run with this title is not this answer. */
+    void check(String title, Path output) throws IOException {
+        Optional<String> difference = differenceFrom(output);
+        if (difference.isPresent()) {
+            throw new BenchException("The answer of " + title + " is not DuckDB's: " + difference.get());
+        }
+    }
+
+    long rows() {
+        return Long.parseLong(count("expected"));
+    }
+
     private Optional<String> difference() {
         Map<String, String> actualTypes = typesOf("actual");
         if (!actualTypes.keySet().equals(types.keySet())) {

@@ -12,16 +12,18 @@ import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
  * Reads the workloads and the derived inputs from their files.
  *
- * @param parallelism replaces that of every job, if given
+ * @param collection the folder of the workloads, within {@code folder}
+ * @param peer the engine whose SQL a workload may have in a file of its own
+ * @param edit what the command line changes in every job
  */
-record Catalog(Path folder, OptionalInt parallelism) {
+record Catalog(Path folder, String collection, EngineKind peer, UnaryOperator<JobTemplate> edit) {
     private static final YAMLMapper YAML = new YAMLMapper();
 
     record WorkloadFile(
@@ -62,7 +64,7 @@ record Catalog(Path folder, OptionalInt parallelism) {
 
     private List<String> names() throws IOException {
         // Shorter names first, so that q2 comes before q10.
-        try (Stream<Path> folders = Files.list(folder.resolve("workloads"))) {
+        try (Stream<Path> folders = Files.list(folder.resolve(collection))) {
             return folders.filter(Files::isDirectory)
                     .map(path -> path.getFileName().toString())
                     .sorted(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
@@ -70,25 +72,25 @@ record Catalog(Path folder, OptionalInt parallelism) {
         }
     }
 
-    private Workload workload(String name) throws IOException {
+    Workload workload(String name) throws IOException {
         WorkloadFile description = description(name);
         JobTemplate job = JobTemplate.parse(Files.readString(file(name, "job.yaml")));
         String query = Files.readString(file(name, "query.sql"));
-        Path sparkQuery = file(name, "spark.sql");
+        Path peerQuery = file(name, peer + ".sql");
         return new Workload(
                 name,
                 inputs(description.inputs()),
                 description.sorted(),
                 description.partitionBy(),
-                parallelism.isPresent() ? job.withParallelism(parallelism.getAsInt()) : job,
+                edit.apply(job),
                 query,
-                Files.exists(sparkQuery) ? Files.readString(sparkQuery) : query);
+                Files.exists(peerQuery) ? Files.readString(peerQuery) : query);
     }
 
     private List<Input> inputs(List<String> names) throws IOException {
         List<Input> inputs = new ArrayList<>();
         for (String name : names) {
-            Optional<Input> table = TpchInput.named(name);
+            Optional<Input> table = TpchInput.named(name).or(() -> EventInput.named(name));
             inputs.add(table.isPresent() ? table.get() : derived(name));
         }
         return inputs;
@@ -104,7 +106,7 @@ record Catalog(Path folder, OptionalInt parallelism) {
     }
 
     private Path file(String workload, String name) {
-        return folder.resolve("workloads").resolve(workload).resolve(name);
+        return folder.resolve(collection).resolve(workload).resolve(name);
     }
 
     private static <T> T read(Path file, Class<T> type) {

@@ -1,57 +1,38 @@
 package dev.dataflow.bench;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.concurrent.TimeUnit;
 
-/** A program to run to its end. If it fails, the benchmark ends with the last lines that it printed. */
+/** A program to run. If it fails, the benchmark ends with the last lines that it printed. */
 record Command(String title, List<String> arguments, Path directory) {
     /** Far more than any run needs; it only keeps one that hangs from holding the benchmark for ever. */
     static final Duration PATIENCE = Duration.ofHours(1);
 
-    private static final int LINES_SHOWN = 30;
     private static final Path TIME = Path.of("/usr/bin/time");
 
     /** A new JVM like this one, on the same class path. */
     static Command java(Class<?> main, List<String> options, List<String> arguments, Path directory) {
+        return java(main, System.getProperty("java.class.path"), options, arguments, directory);
+    }
+
+    static Command java(Class<?> main, String classPath, List<String> options, List<String> arguments, Path directory) {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.addAll(options);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(List.of("-cp", classPath, main.getName()));
         command.addAll(arguments);
         return new Command(main.getSimpleName(), command, directory);
     }
 
     /** Returns the seconds from its start to its exit. */
     double run() throws IOException, InterruptedException {
-        Path log = Files.createTempFile("dataflow-bench", ".log");
-        try {
-            long start = System.nanoTime();
-            Process process = new ProcessBuilder(arguments)
-                    .directory(directory.toFile())
-                    .redirectErrorStream(true)
-                    .redirectOutput(log.toFile())
-                    .start();
-            try {
-                if (!process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)) {
-                    throw failure("did not end in " + PATIENCE.toMinutes() + " minutes", log);
-                }
-                double seconds = Measurement.secondsSince(start);
-                if (process.exitValue() != 0) {
-                    throw failure("exited with status " + process.exitValue(), log);
-                }
-                return seconds;
-            } finally {
-                kill(process);
-            }
-        } finally {
-            Files.delete(log);
+        try (RunningCommand running = new RunningCommand(this)) {
+            return running.awaitSuccess();
         }
     }
 
@@ -77,15 +58,5 @@ record Command(String title, List<String> arguments, Path directory) {
             descendants.forEach(ProcessHandle::destroyForcibly);
             process.destroyForcibly().onExit().join();
         }
-    }
-
-    private BenchException failure(String what, Path log) throws IOException {
-        // Without the frames of a stack trace, which would push its message out of the last lines.
-        List<String> lines = new String(Files.readAllBytes(log), StandardCharsets.UTF_8)
-                .lines()
-                .filter(line -> !line.startsWith("\tat "))
-                .toList();
-        return new BenchException(title + " " + what + ":\n"
-                + String.join("\n", lines.subList(Math.max(0, lines.size() - LINES_SHOWN), lines.size())));
     }
 }

@@ -5,15 +5,24 @@ import com.google.common.collect.ListMultimap;
 import com.google.common.io.Closer;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 
 /** Runs a workload on every engine in turn, so that a slow minute of the machine falls on all of them alike. */
 record Contest(DataCache cache, Map<EngineKind, Engine> engines, int runs) {
-    Result hold(Workload workload) throws IOException, InterruptedException {
+    List<Result> holdAll(List<Workload> workloads) throws IOException, InterruptedException {
+        List<Result> results = new ArrayList<>();
+        for (Workload workload : workloads) {
+            results.add(hold(workload));
+        }
+        return results;
+    }
+
+    private Result hold(Workload workload) throws IOException, InterruptedException {
         try (Closer closer = Closer.create();
                 Duck duck = new Duck(Files.createDirectories(cache.root()))) {
             for (Input input : workload.inputs()) {
@@ -44,11 +53,8 @@ record Contest(DataCache cache, Map<EngineKind, Engine> engines, int runs) {
 
     private Measurement measure(EngineKind kind, Trial trial, Answer answer) throws IOException, InterruptedException {
         String title = trial.workload().name() + " on " + kind;
-        Measurement measurement = Objects.requireNonNull(engines.get(kind)).run(trial);
-        Optional<String> difference = answer.differenceFrom(trial.output());
-        if (difference.isPresent()) {
-            throw new BenchException("The answer of " + title + " is not DuckDB's: " + difference.get());
-        }
+        Measurement measurement = Objects.requireNonNull(engines.get(kind)).run(trial, answer.rows());
+        answer.check(title, trial.output());
         Folders.remove(trial.output());
         System.err.printf(
                 Locale.ROOT, "%s, run %d of %d: %.2f s%n", title, trial.number(), runs, measurement.seconds());

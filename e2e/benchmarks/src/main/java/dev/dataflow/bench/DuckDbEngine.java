@@ -10,7 +10,7 @@ import java.util.List;
 /** DuckDB in one process, timed over the query alone: the limit for an engine that is built on it. */
 final class DuckDbEngine implements Engine {
     @Override
-    public Measurement run(Trial trial) throws IOException, InterruptedException {
+    public Measurement run(Trial trial, long expectedRows) throws IOException, InterruptedException {
         Path folder = trial.workspace().folder();
         StringBuilder script = new StringBuilder();
         for (Input input : trial.workload().inputs()) {

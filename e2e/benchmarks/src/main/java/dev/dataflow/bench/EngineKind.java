@@ -9,6 +9,7 @@ enum EngineKind {
     CLUSTER,
     CLI,
     SPARK,
+    FLINK,
     DUCKDB;
 
     /** Fails now, before any data is generated, if the engine cannot run. */
@@ -18,6 +19,17 @@ enum EngineKind {
             case CLI -> CliEngine.build(projectRoot);
             case SPARK -> new SparkEngine();
             case DUCKDB -> new DuckDbEngine();
+            case FLINK -> throw new BenchException("flink runs only in e2e/bench streams");
+        };
+    }
+
+    /** As {@link #prepare}. */
+    StreamEngine prepareForStreams(Path projectRoot) throws IOException, InterruptedException {
+        return switch (this) {
+            case CLUSTER -> ClusterEngine.connect();
+            case CLI -> CliEngine.build(projectRoot);
+            case FLINK -> FlinkEngine.fetch(projectRoot);
+            case SPARK, DUCKDB -> throw new BenchException(this + " does not run in e2e/bench streams");
         };
     }
 

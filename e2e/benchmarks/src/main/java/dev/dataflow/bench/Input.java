@@ -3,8 +3,8 @@ package dev.dataflow.bench;
 import java.io.IOException;
 import java.nio.file.Path;
 
-/** A folder of files that a workload reads: a TPC-H table, or data made from such tables. */
-sealed interface Input permits TpchInput, DerivedInput {
+/** A folder of files that a workload reads: a TPC-H table, events, or data made from those. */
+sealed interface Input permits TpchInput, EventInput, DerivedInput {
     /** The name of its folder, and of its view in the peers' SQL. */
     String name();
 

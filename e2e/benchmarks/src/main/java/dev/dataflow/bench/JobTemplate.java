@@ -33,8 +33,19 @@ final class JobTemplate {
         return new JobTemplate(copy);
     }
 
+    /** As it is written, such as {@code 1s}. */
+    String checkpointInterval() {
+        return job.requiredAt("/spec/checkpoint/interval").asText();
+    }
+
+    JobTemplate withCheckpointInterval(String interval) {
+        ObjectNode copy = job.deepCopy();
+        copy.withObject("/spec/checkpoint").put("interval", interval);
+        return new JobTemplate(copy);
+    }
+
     /** @param dataRoot the folder at which the job's relative paths start */
-    String render(String name, Path dataRoot, Path inputs, Path output) throws IOException {
+    String render(String name, Path dataRoot, Path inputs, Path output, Path lateRows) throws IOException {
         ObjectNode copy = job.deepCopy();
         copy.withObjectProperty("metadata").put("name", name);
         for (JsonNode step : copy.at("/spec/pipeline")) {
@@ -43,6 +54,9 @@ final class JobTemplate {
                         "path",
                         dataRoot.relativize(inputs.resolve(read.path("path").asText()))
                                 .toString());
+                if (read.has("eventTime")) {
+                    read.put("lateRows", dataRoot.relativize(lateRows).toString());
+                }
             }
             if (step.path("write") instanceof ObjectNode write) {
                 write.put("path", dataRoot.relativize(output).toString());

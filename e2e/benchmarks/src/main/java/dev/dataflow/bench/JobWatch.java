@@ -16,11 +16,13 @@ final class JobWatch implements AutoCloseable {
     private static final ObjectMapper JSON = new ObjectMapper();
 
     private final String job;
+    private final String lastPhase;
     private final Process process;
-    private final FutureTask<String> success = new FutureTask<>(this::readUntilSucceeded);
+    private final FutureTask<String> end = new FutureTask<>(this::readUntilLastPhase);
 
-    JobWatch(Kubectl kubectl, String job) throws IOException {
+    JobWatch(Kubectl kubectl, String job, String lastPhase) throws IOException {
         this.job = job;
+        this.lastPhase = lastPhase;
         // With no resourceVersion a watch begins with the present state, so it misses nothing if it connects late.
         process = kubectl.start(
                 "get",
@@ -28,15 +30,19 @@ final class JobWatch implements AutoCloseable {
                 "/apis/dataflow.dev/v1alpha1/namespaces/" + Kubectl.NAMESPACE + "/dataflowjobs?watch=true"
                         + "&fieldSelector=metadata.name%3D" + job + "&timeoutSeconds=" + Command.PATIENCE.toSeconds());
         // On a thread of its own, because a read from a pipe cannot be interrupted.
-        Thread reader = new Thread(success, "watch");
+        Thread reader = new Thread(end, "watch");
         reader.setDaemon(true);
         reader.start();
     }
 
-    /** Returns the job's UID as soon as its phase is Succeeded. */
-    String awaitSuccess() throws InterruptedException {
+    boolean hasEnded() {
+        return end.isDone();
+    }
+
+    /** Returns the job's UID as soon as it is in its last phase. */
+    String awaitEnd() throws InterruptedException {
         try {
-            return success.get();
+            return end.get();
         } catch (ExecutionException e) {
             throw e.getCause() instanceof BenchException failure
                     ? failure
@@ -49,7 +55,7 @@ final class JobWatch implements AutoCloseable {
         Command.kill(process);
     }
 
-    private String readUntilSucceeded() throws IOException {
+    private String readUntilLastPhase() throws IOException {
         String state = "it had no status";
         try (BufferedReader events = process.inputReader(StandardCharsets.UTF_8)) {
             for (String line = events.readLine(); line != null; line = events.readLine()) {
@@ -62,7 +68,7 @@ final class JobWatch implements AutoCloseable {
                     case "DELETED" -> throw new BenchException("Job " + job + " was deleted while it ran");
                     default -> state = ("it was " + phase + " " + message).strip();
                 }
-                if (phase.equals("Succeeded")) {
+                if (phase.equals(lastPhase)) {
                     return event.at("/object/metadata/uid").asText();
                 }
                 if (phase.equals("Failed")) {

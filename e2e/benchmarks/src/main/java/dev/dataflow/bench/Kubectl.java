@@ -1,6 +1,8 @@
 package dev.dataflow.bench;
 
+import java.io.BufferedReader;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +14,20 @@ record Kubectl(Path config) {
 
     void run(String... arguments) throws IOException, InterruptedException {
         new Command("kubectl " + arguments[0], command(arguments), Path.of(".")).run();
+    }
+
+    /** What it prints to its standard output. */
+    List<String> lines(String... arguments) throws IOException, InterruptedException {
+        Process process = start(arguments);
+        try (BufferedReader output = process.inputReader(StandardCharsets.UTF_8)) {
+            List<String> lines = output.lines().toList();
+            if (process.waitFor() != 0) {
+                throw new BenchException("kubectl " + arguments[0] + " exited with status " + process.exitValue());
+            }
+            return lines;
+        } finally {
+            Command.kill(process);
+        }
     }
 
     Process start(String... arguments) throws IOException {

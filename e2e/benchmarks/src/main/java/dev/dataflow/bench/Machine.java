@@ -10,6 +10,7 @@ import java.util.Optional;
 /** The computer that the benchmark runs on. */
 final class Machine {
     private static final Path CPU_INFO = Path.of("/proc/cpuinfo");
+    private static final long PEER_HEAP_MIB_PER_CORE = 4096;
 
     private Machine() {}
 
@@ -19,6 +20,11 @@ final class Machine {
 
     static long memoryMib() {
         return ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize() >> 20;
+    }
+
+    /** The heap that Spark and Flink get. */
+    static long peerHeapMib() {
+        return Math.min(PEER_HEAP_MIB_PER_CORE * cores(), memoryMib() / 2);
     }
 
     /** The path in an environment variable. An empty variable counts as unset, as in the shell. */

@@ -11,6 +11,10 @@ import java.util.OptionalLong;
  */
 record Measurement(double seconds, OptionalLong peakMib, List<Long> firstQueryMillis) {
     static double secondsSince(long startNanos) {
-        return (System.nanoTime() - startNanos) / 1e9;
+        return seconds(System.nanoTime() - startNanos);
+    }
+
+    static double seconds(long nanos) {
+        return nanos / 1e9;
     }
 }

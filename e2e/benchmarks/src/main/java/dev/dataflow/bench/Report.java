@@ -1,7 +1,5 @@
 package dev.dataflow.bench;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -9,8 +7,13 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 
-/** The results as a Markdown table: a row for each workload. */
-record Report(Set<EngineKind> engines, List<Result> results) {
+/**
+ * The results as a Markdown table: a row for each workload.
+ *
+ * @param peer the engine that the others are compared with
+ * @param events how many each run of a stream took in
+ */
+record Report(Set<EngineKind> engines, EngineKind peer, OptionalLong events, List<Result> results) {
     /** @param summary what stands under it in the row of the geometric means */
     private record Column(String title, Function<Result, String> cell, String summary) {
         Column(String title, Function<Result, String> cell) {
@@ -20,30 +23,35 @@ record Report(Set<EngineKind> engines, List<Result> results) {
 
     String markdown() {
         List<Column> columns = columns();
-        StringBuilder table = new StringBuilder(row("workload", columns, Column::title));
-        table.append(row("---", columns, column -> "---:"));
+        Table table = new Table("workload", cells(columns, Column::title));
         for (Result result : results) {
-            table.append(row(result.workload(), columns, column -> column.cell().apply(result)));
+            table.add(result.workload(), cells(columns, column -> column.cell().apply(result)));
         }
         if (results.size() > 1
                 && columns.stream().anyMatch(column -> !column.summary().isEmpty())) {
-            table.append(row("geometric mean", columns, Column::summary));
+            table.add("geometric mean", cells(columns, Column::summary));
         }
-        return table.toString();
+        return table.markdown();
     }
 
     private List<Column> columns() {
         List<Column> columns = new ArrayList<>();
         for (EngineKind engine : engines) {
-            columns.add(new Column(
-                    engine + ", s", result -> String.format(Locale.ROOT, "%.2f", result.medianSeconds(engine))));
+            columns.add(new Column(engine + ", s", result -> Table.decimal(result.medianSeconds(engine))));
+        }
+        if (events.isPresent()) {
+            for (EngineKind engine : engines) {
+                columns.add(new Column(
+                        engine + ", M events/s",
+                        result -> Table.decimal(events.getAsLong() / 1e6 / result.medianSeconds(engine))));
+            }
         }
         for (EngineKind engine : engines) {
-            if (engine != EngineKind.SPARK && engines.contains(EngineKind.SPARK)) {
+            if (engine != peer && engines.contains(peer)) {
                 columns.add(new Column(
-                        "spark / " + engine,
-                        result -> ratio(result.timesFasterThanSpark(engine)),
-                        ratio(meanTimesFasterThanSpark(engine))));
+                        peer + " / " + engine,
+                        result -> ratio(result.timesFaster(engine, peer)),
+                        ratio(meanTimesFaster(engine))));
             }
         }
         for (EngineKind engine : engines) {
@@ -55,15 +63,15 @@ record Report(Set<EngineKind> engines, List<Result> results) {
         return columns;
     }
 
-    private double meanTimesFasterThanSpark(EngineKind engine) {
+    private double meanTimesFaster(EngineKind engine) {
         return Math.exp(results.stream()
-                .mapToDouble(result -> Math.log(result.timesFasterThanSpark(engine)))
+                .mapToDouble(result -> Math.log(result.timesFaster(engine, peer)))
                 .average()
                 .orElse(0));
     }
 
-    private static String row(String first, List<Column> columns, Function<Column, String> cell) {
-        return columns.stream().map(cell).collect(joining(" | ", "| " + first + " | ", " |\n"));
+    private static List<String> cells(List<Column> columns, Function<Column, String> cell) {
+        return columns.stream().map(cell).toList();
     }
 
     private static String ratio(double value) {

@@ -12,8 +12,8 @@ record Result(String workload, ListMultimap<EngineKind, Measurement> runs) {
                 .compute(runs.get(engine).stream().map(Measurement::seconds).toList());
     }
 
-    double timesFasterThanSpark(EngineKind engine) {
-        return medianSeconds(EngineKind.SPARK) / medianSeconds(engine);
+    double timesFaster(EngineKind engine, EngineKind peer) {
+        return medianSeconds(peer) / medianSeconds(engine);
     }
 
     OptionalLong peakMib(EngineKind engine) {

@@ -11,13 +11,11 @@ final class SparkEngine implements Engine {
     /** The default of 200 suits a cluster, and here would only add tasks. */
     private static final int PARTITIONS_PER_CORE = 4;
 
-    private static final long HEAP_MIB_PER_CORE = 4096;
-
     @Override
-    public Measurement run(Trial trial) throws IOException, InterruptedException {
+    public Measurement run(Trial trial, long expectedRows) throws IOException, InterruptedException {
         Workload workload = trial.workload();
         List<String> arguments = new ArrayList<>(
-                List.of(trial.output().toString(), String.join(",", workload.partitionBy()), workload.sparkQuery()));
+                List.of(trial.output().toString(), String.join(",", workload.partitionBy()), workload.peerQuery()));
         for (Input input : workload.inputs()) {
             arguments.addAll(List.of(
                     input.name(),
@@ -32,7 +30,7 @@ final class SparkEngine implements Engine {
         // What spark-submit would pass, without the cost of its launcher's JVM.
         List<String> options = new ArrayList<>(List.of(JavaModuleOptions.defaultModuleOptionArray()));
         options.addAll(List.of(
-                "-Xmx" + Math.min(HEAP_MIB_PER_CORE * Machine.cores(), Machine.memoryMib() / 2) + "m",
+                "-Xmx" + Machine.peerHeapMib() + "m",
                 // A batch job wants throughput, not the default collector's short pauses.
                 "-XX:+UseParallelGC",
                 "-Dspark.master=local[" + Machine.cores() + "]",

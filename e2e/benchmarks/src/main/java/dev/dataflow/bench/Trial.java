@@ -15,10 +15,14 @@ record Trial(Workload workload, Workspace workspace, int number) {
         return workspace.folder().resolve("out-" + number);
     }
 
+    Path lateRows() {
+        return workspace.folder().resolve("late-" + number);
+    }
+
     /** @param dataRoot the folder at which the job's relative paths start */
     Path writeJob(Path dataRoot) throws IOException {
         return Files.writeString(
                 workspace.folder().resolve("job.yaml"),
-                workload.job().render(name(), dataRoot, workspace.folder(), output()));
+                workload.job().render(name(), dataRoot, workspace.folder(), output(), lateRows()));
     }
 }

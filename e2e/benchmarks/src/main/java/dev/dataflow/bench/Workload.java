@@ -7,6 +7,7 @@ import java.util.List;
  *
  * @param sorted whether the order of the rows is part of the answer
  * @param partitionBy the columns by which the output is split into folders
+ * @param peerQuery for Spark, or for Flink if it is a stream
  */
 record Workload(
         String name,
@@ -15,4 +16,4 @@ record Workload(
         List<String> partitionBy,
         JobTemplate job,
         String duckDbQuery,
-        String sparkQuery) {}
+        String peerQuery) {}

@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Set;
@@ -35,12 +36,22 @@ record Workspace(Path folder) implements Closeable {
             for (Path path : paths.toList()) {
                 Path target = folderOf(input).resolve(source.relativize(path));
                 if (Files.isDirectory(path)) {
-                    Files.setPosixFilePermissions(Files.createDirectory(target), LISTABLE);
+                    createShared(target);
                 } else {
-                    Files.setPosixFilePermissions(linkOrCopy(path, target), READABLE);
+                    share(linkOrCopy(path, target));
                 }
             }
         }
+    }
+
+    /** Makes a folder that pods can list. */
+    static Path createShared(Path folder) throws IOException {
+        return Files.setPosixFilePermissions(Files.createDirectory(folder), LISTABLE);
+    }
+
+    /** Lets pods read a file. */
+    static Path share(Path file) throws IOException {
+        return Files.setPosixFilePermissions(file, READABLE);
     }
 
     @Override
@@ -52,7 +63,7 @@ record Workspace(Path folder) implements Closeable {
         try {
             return Files.createLink(target, source);
         } catch (IOException | UnsupportedOperationException e) {
-            return Files.copy(source, target);
+            return Files.copy(source, target, StandardCopyOption.COPY_ATTRIBUTES);
         }
     }
 }

@@ -1,0 +1,2 @@
+SELECT id, ts, shop, customer, product, amount
+FROM events

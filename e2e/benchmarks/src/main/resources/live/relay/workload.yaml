@@ -1,0 +1,3 @@
+# Passes every row on, so that the way of each file can be timed.
+inputs: [events]
+sorted: false

@@ -1,0 +1,3 @@
+SELECT id, ts, shop, customer, product, amount
+FROM events
+WHERE amount > 900

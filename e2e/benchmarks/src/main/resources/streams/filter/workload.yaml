@@ -1,0 +1,3 @@
+# No state: a tenth of the events pass.
+inputs: [events]
+sorted: false

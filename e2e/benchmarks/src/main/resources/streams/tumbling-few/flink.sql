@@ -1,0 +1,4 @@
+SET 'table.optimizer.agg-phase-strategy' = 'TWO_PHASE';
+SELECT shop, window_start, window_end, count(*) AS purchases, sum(amount) AS total
+FROM TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '10' SECOND))
+GROUP BY shop, window_start, window_end
