@@ -49,8 +49,12 @@ final class FileScan implements Source.Scan {
                 .filter(field -> names.contains(field.name()))
                 .toList();
         Rows rows = source.rows(database);
-        return new FileScan(
-                source, rows, slices, fields, run -> converted(source, wanted, fields, run, rows.stored(run, fields)));
+        return new FileScan(source, rows, slices, fields, given -> {
+            Rows.Run run = source.setsAside()
+                    ? given
+                    : new Rows.Run(given.layout().forRun(rows.input(), given.slices(), fields), given.slices());
+            return converted(source, wanted, fields, run, rows.stored(run, fields));
+        });
     }
 
     @Override

@@ -89,13 +89,13 @@ class WatchedColumnsTest {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '#', textBlock = """
-            {"id":1,"id":2}          # has the key 'id' twice
-            {"id":1.5}               # the value '1.5'
-            {"id":1                  # this is not JSON
-            [1]                      # this is not an object
-            {"at":{"x":1,"y":2}}     # has no place for all
-            {"at":{"x":0.5}}         # does not fit
+    @CsvSource(delimiter = '|', textBlock = """
+            {"id":1,"id":2}          | has the key 'id' twice
+            {"id":1.5}               | the value '1.5'
+            {"id":1                  | this is not JSON
+            [1]                      | this is not an object
+            {"at":{"x":1,"y":2}}     | has no place for all
+            {"at":{"x":0.5}}         | does not fit
             """)
     void jsonIsCheckedByTheTasks(String line, String fault) {
         Watch watch = new Watch(inputs, "in/*.json", "schema", "id BIGINT, \"at\" STRUCT(x INT)");

@@ -9,6 +9,10 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.duckdb.DuckDBTableFunctionState;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +31,8 @@ public final class Blocks implements DuckDBTableFunctionState {
 
     /** The offset of the stream's next byte, which starts a line. */
     private long position;
+
+    private volatile boolean skippedReturn;
 
     /** Whole lines with their line ends. They are decoded outside the lock, on the thread that asked for them. */
     record Block(int slice, boolean startsFile, ByteBuffer bytes) {
@@ -52,6 +58,31 @@ public final class Blocks implements DuckDBTableFunctionState {
     Blocks(Input input, List<Slice> slices) {
         this.input = input;
         this.slices = slices;
+    }
+
+    /**
+     * Whether all blocks pass a test, of which each core gets its own. Not if they cannot be read, or if a reader that
+     * also ends lines at a lone carriage return would give the slices more.
+     */
+    public static boolean allMatch(Input input, List<Slice> slices, Supplier<Predicate<ByteBuffer>> tests) {
+        AtomicBoolean matches = new AtomicBoolean(true);
+        try (Blocks blocks = new Blocks(input, slices)) {
+            IntStream.range(0, Runtime.getRuntime().availableProcessors())
+                    .parallel()
+                    .forEach(core -> {
+                        Predicate<ByteBuffer> test = tests.get();
+                        try {
+                            for (Block block = blocks.next(); block != null && matches.get(); block = blocks.next()) {
+                                matches.compareAndSet(true, test.test(block.bytes()));
+                            }
+                        } catch (IOException e) {
+                            matches.set(false);
+                        }
+                    });
+            return matches.get() && !blocks.skippedReturn;
+        } catch (IOException e) {
+            return false;
+        }
     }
 
     synchronized @Nullable Block next() throws IOException {
@@ -80,7 +111,8 @@ public final class Blocks implements DuckDBTableFunctionState {
         if (slice.startByte() > 0) {
             position = slice.startByte() - 1;
             opened.skipNBytes(position);
-            read(opened, 1);
+            ByteBuffer skipped = read(opened, 1);
+            skippedReturn |= IntStream.range(0, skipped.limit() - 2).anyMatch(at -> skipped.get(at) == '\r');
         }
         return opened;
     }

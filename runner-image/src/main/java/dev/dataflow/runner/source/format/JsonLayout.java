@@ -93,6 +93,16 @@ public record JsonLayout(
     }
 
     @Override
+    public Layout forRun(Input input, List<Slice> run, List<Field> fields) {
+        return PlainJsonLayout.forRun(this, input, run, fields).orElse(this);
+    }
+
+    /** Whether a field is taken out as one text. */
+    static boolean isPlain(Field field) {
+        return field.shape() instanceof Shape.Leaf leaf && !leaf.isDocument();
+    }
+
+    @Override
     public Relation marked(Input input, List<Slice> run, List<Field> fields, Cells.Faults faults) {
         String lines = "SELECT *, " + Cells.column(0) + " AS json FROM "
                 + new Cells(input, run, grid(), List.of(0), faults).relation();
@@ -129,7 +139,7 @@ public record JsonLayout(
         List<String> values = new ArrayList<>();
         for (Field field : fields) {
             String pointer = pointer(field);
-            if (field.shape() instanceof Shape.Leaf leaf && !leaf.isDocument()) {
+            if (isPlain(field)) {
                 plain.add(pointer);
                 values.add("plain[" + plain.size() + "]");
             } else {

@@ -20,7 +20,7 @@ import java.util.Optional;
     @JsonSubTypes.Type(value = JsonLayout.class, name = "json"),
     @JsonSubTypes.Type(value = TextLayout.class, name = "text")
 })
-public sealed interface Layout permits ParquetLayout, RowLayout {
+public sealed interface Layout permits ParquetLayout, PlainJsonLayout, RowLayout {
     /** The type in which these files hold a column, if they have it. */
     Optional<String> stored(String column);
 
@@ -30,6 +30,11 @@ public sealed interface Layout permits ParquetLayout, RowLayout {
      * @param fields some that these files have
      */
     Relation relation(Input input, List<Slice> run, List<Field> fields);
+
+    /** A layout that gives the same values of these fields in these slices, and may be quicker. */
+    default Layout forRun(Input input, List<Slice> run, List<Field> fields) {
+        return this;
+    }
 
     /** Where a user finds a row, counted from 1, if its relation does not tell its line. */
     default String place(Folder folder, InputFile file, long row) {

@@ -12,10 +12,13 @@ public record Conversion(Field field, String stored) {
     /** An expression that gives the converted value, and fails on one that does not fit. */
     public String apply(String value) {
         String converted = convert(value);
+        Optional<String> usual = isText() ? text().usual(value) : Optional.empty();
         return misfit(value)
                 .map(misfit -> "CASE WHEN " + misfit + " THEN error("
                         + Sql.text("a value of the column " + field.name() + " does not fit its type") + ") ELSE "
                         + converted + " END")
+                .map(checked -> usual.map(quick -> "coalesce(" + quick + ", " + checked + ")")
+                        .orElse(checked))
                 .orElse(converted);
     }
 

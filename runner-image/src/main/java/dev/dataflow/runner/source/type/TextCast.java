@@ -45,6 +45,15 @@ record TextCast(Field field) {
         return "TRY(" + inner.fits(field.shape(), Sql.cast(text, ofText.sql()), 0) + ")";
     }
 
+    /** The value of a text that plainly fits, with one test and one cast; NULL for any other. */
+    Optional<String> usual(String text) {
+        return field.shape() instanceof Shape.Leaf leaf
+                ? usualPattern(leaf)
+                        .map(usual -> "CASE WHEN " + matches(text, usual) + likeSample(leaf, text) + " THEN "
+                                + tryCast(text, leaf) + " END")
+                : Optional.empty();
+    }
+
     /** Texts that lose nothing if they cast at all. Nearly all are such, and this test is several times quicker. */
     private Optional<String> usualPattern(Shape.Leaf leaf) {
         Spelling spelling = field.spelling();

@@ -14,7 +14,7 @@ import java.util.List;
 /** The files of a watched path as they are when a stream is planned. */
 public final class Sample {
     private static final int FILES = 64;
-    private static final long BYTES = 16 << 20;
+    private static final long BYTES = 4 << 20;
 
     /** Of which most may be unfinished. */
     private static final int TRIED_FILES = 1000;

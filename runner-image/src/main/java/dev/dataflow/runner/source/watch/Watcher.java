@@ -89,7 +89,8 @@ public final class Watcher implements Unbounded.Enumerator {
         long left = maxBytes;
         for (int count = 0; count < BATCH_FILES && !queue.isEmpty() && (left > 0 || portions.isEmpty()); count++) {
             Tracked file = queue.remove();
-            Portion portion = take(file, now, Math.max(1, left));
+            // A file is cut only if it is too large for a batch, since a whole one is read faster.
+            Portion portion = take(file, now, file.stamp.size() <= maxBytes ? maxBytes : Math.max(1, left));
             if (portion != null && portion.file() != null) {
                 portions.add(portion);
                 left -= portion.bytes() + OPENING_BYTES;
