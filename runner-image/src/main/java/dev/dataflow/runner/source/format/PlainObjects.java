@@ -74,8 +74,8 @@ final class PlainObjects {
     /** Whether whole lines hold nothing but plain objects. */
     boolean holds(ByteBuffer lines) {
         text = lines.array();
-        end = lines.limit();
-        int at = afterSpace(0);
+        end = lines.arrayOffset() + lines.limit();
+        int at = afterSpace(lines.arrayOffset());
         while (at != NO && at < end) {
             at = afterObject(at);
             at = at == NO ? NO : afterSpace(at);
