@@ -89,8 +89,19 @@ public final class Watcher implements Unbounded.Enumerator {
         long left = maxBytes;
         for (int count = 0; count < BATCH_FILES && !queue.isEmpty() && (left > 0 || portions.isEmpty()); count++) {
             Tracked file = queue.remove();
-            // A file is cut only if it is too large for a batch, since a whole one is read faster.
-            Portion portion = take(file, now, file.stamp.size() <= maxBytes ? maxBytes : Math.max(1, left));
+
+            Portion portion;
+            try {
+                // A file is cut only if it is too large for a batch, since a whole one is read faster.
+                portion = take(file, now, file.stamp.size() <= maxBytes ? maxBytes : Math.max(1, left));
+            } catch (DataflowException e) {
+                // The portions so far count as read, so they must be handed out before the failure.
+                if (portions.isEmpty()) {
+                    throw e;
+                }
+                queue.addFirst(file);
+                break;
+            }
             if (portion != null && portion.file() != null) {
                 portions.add(portion);
                 left -= portion.bytes() + OPENING_BYTES;
