@@ -99,7 +99,7 @@ public final class Coordinator {
         if (volume.exists(scratch.decision())) {
             throw Polls.stopped();
         }
-        this.last = new Resumption(program, checkpoints, volume).start(self, work.rerun());
+        this.last = new Resumption(program, checkpoints, volume).start(self, work);
         this.origin = new Checkpoint.Origin(
                 last.origin().stream(),
                 work.rerun(),

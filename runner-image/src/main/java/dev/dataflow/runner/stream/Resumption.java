@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
+import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.report.StreamProgress;
 import dev.dataflow.runner.checkpoint.Checkpoint;
 import dev.dataflow.runner.checkpoint.Checkpoints;
@@ -19,7 +20,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Decides whether a stream goes on from the last checkpoint, starts at its beginning, or may do neither. */
 record Resumption(Program program, Checkpoints checkpoints, Volume volume) {
@@ -31,29 +31,38 @@ record Resumption(Program program, Checkpoints checkpoints, Volume volume) {
      *
      * @param self names the job and its run
      */
-    Checkpoint start(String self, @Nullable String rerun) {
+    Checkpoint start(String self, Assignment.Coordinate work) {
+        String rerun = work.rerun();
         Optional<Checkpoint> last = checkpoints.latest();
+        long found = last.map(Checkpoint::id).orElse(0L);
+        if (found < work.checkpoint()) {
+            throw cannotGoOn(
+                    work.checkpoint(),
+                    "that is gone from " + requireNonNull(program.stream()).checkpoints());
+        }
         Optional<String> misfit = last.flatMap(checkpoint -> checkpoints
                 .publish(checkpoint)
                 .map(file -> "its file " + file + " was removed before it was published")
                 .or(() -> misfit(checkpoint, self)));
         if (misfit.isPresent()
                 && (rerun == null || rerun.equals(last.orElseThrow().origin().rerun()))) {
-            throw new DataflowException(
-                    FailureCode.RERUN_REQUIRED,
-                    "the stream cannot go on from checkpoint "
-                            + last.orElseThrow().id() + ", since " + misfit.get()
-                            + ". To start again from the beginning of its input, which publishes its rows anew, give the"
-                            + " annotation dataflow.dev/rerun a new value");
+            throw cannotGoOn(found, misfit.get());
         }
-        Checkpoint start = last.filter(checkpoint -> misfit.isEmpty())
-                .orElseGet(() -> beginning(last.map(Checkpoint::id).orElse(0L)));
+        Checkpoint start = last.filter(checkpoint -> misfit.isEmpty()).orElseGet(() -> beginning(found));
         for (SinkTarget sink : program.sinks()) {
             if (!start.origin().sinks().contains(sink.folder())) {
                 sink.checkMode(true, volume);
             }
         }
         return start;
+    }
+
+    private static DataflowException cannotGoOn(long checkpoint, String why) {
+        return new DataflowException(
+                FailureCode.RERUN_REQUIRED,
+                "the stream cannot go on from checkpoint " + checkpoint + ", since " + why
+                        + ". To start again from the beginning of its input, which publishes its rows anew, give the"
+                        + " annotation dataflow.dev/rerun a new value");
     }
 
     private static Checkpoint beginning(long after) {

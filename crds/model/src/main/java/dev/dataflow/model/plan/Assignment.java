@@ -111,12 +111,14 @@ public record Assignment(int version, String job, int run, String attempt, List<
      * @param epoch its generation
      * @param stages all that run with it
      * @param rerun a digest of the annotation that asks for a new run, if the job has it
+     * @param checkpoint the last that the operator has heard of since that annotation changed, or 0
      */
     public record Coordinate(
             int epoch,
             List<StageOutput> stages,
             long intervalMillis,
-            @Nullable String rerun) implements Work {}
+            @Nullable String rerun,
+            long checkpoint) implements Work {}
 
     /** A link that comes from another stage. */
     public record Input(int link, Partitioner partitioner, int buckets, StageOutput producer) {}

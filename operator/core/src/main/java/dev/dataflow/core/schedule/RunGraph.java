@@ -16,6 +16,7 @@ import dev.dataflow.model.plan.Outline;
 import dev.dataflow.model.plan.Pipeline;
 import dev.dataflow.model.plan.StageOutput;
 import dev.dataflow.model.plan.TaskId;
+import dev.dataflow.model.report.StreamProgress;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -220,6 +221,7 @@ final class RunGraph {
                     .map(parent -> state.stage(parent).outputForReader())
                     .toList());
         }
+        StreamProgress heard = state.stream().progress();
         return new Assignment.Coordinate(
                 execution.generation(),
                 group.stages().stream()
@@ -227,7 +229,8 @@ final class RunGraph {
                         .map(id -> state.stage(id).output())
                         .toList(),
                 job.spec().checkpointInterval().toMillis(),
-                state.request().rerunIfSet());
+                state.request().rerunIfSet(),
+                heard == null ? 0 : heard.checkpoint());
     }
 
     private Assignment.Region region(JobVertex vertex, RunState state) {

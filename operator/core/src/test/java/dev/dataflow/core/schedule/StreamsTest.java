@@ -101,6 +101,7 @@ class StreamsTest extends SchedulerRig {
     void theTasksAndTheCoordinatorAreToldOfEachOtherAndOfTheEpoch() {
         assertThat(((Assignment.Plan) work.get("r1-plan-a1")).stream()).isEqualTo(new Assignment.Stream("test", null));
 
+        hear(checkpoint(4));
         assertThat(after("r1-s2", LOST)).containsExactly("r1-s1-0-g1-a1", "r1-s2-0-g1-a2", "r1-finish-g1-a1");
         assertThat(work.get("r1-finish-g1-a1"))
                 .isEqualTo(new Assignment.Coordinate(
@@ -109,7 +110,8 @@ class StreamsTest extends SchedulerRig {
                                 ledger.stages().get(1).output(),
                                 ledger.stages().get(2).output()),
                         10_000,
-                        null));
+                        null,
+                        4));
         assertThat(compute("r1-s1-0-g1-a1").region().epoch()).isEqualTo(1);
     }
 
