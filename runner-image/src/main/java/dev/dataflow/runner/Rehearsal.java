@@ -60,7 +60,7 @@ public final class Rehearsal {
                 steps.clear();
             }
         }
-        rehearsal.attempt(new Assignment.Cleanup(true, List.of(), List.of()));
+        rehearsal.attempt(new Assignment.Cleanup(Assignment.Cleanup.Scope.ALL, List.of(), List.of()));
     }
 
     /** Runs a pipeline without forks, with each of its operators as a stage of one task. */

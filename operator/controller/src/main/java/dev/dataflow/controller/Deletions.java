@@ -79,10 +79,11 @@ final class Deletions {
         List<Observation> observations = pods.withoutOverdue(now).observe(now);
         // While a pod on a lost node may still run, the job's decisions are kept, so that it cannot publish.
         boolean zombies = observations.size() < pods.size();
-        Assignment.Cleanup work = new Assignment.Cleanup(deletion.whole() && !zombies, List.of(), deletion.swept());
+        Assignment.Cleanup.Scope scope = Assignment.Cleanup.Scope.ofDeletion(zombies || !deletion.whole());
+        Assignment.Cleanup work = new Assignment.Cleanup(scope, List.of(), deletion.swept());
         Decision decision = Scheduler.cleanUp(settings.jobOf(job), deletion.ledger(), observations, work, now);
         boolean whole = deletion.whole()
-                && (decision.launches().isEmpty() || work.removeAll())
+                && (decision.launches().isEmpty() || scope == Assignment.Cleanup.Scope.ALL)
                 && decision.transitions().stream()
                         .noneMatch(told -> told.reason().equals(Decision.CLEANUP_FAILED));
         deletions.put(uid, new Deletion(decision.ledger(), deletion.swept(), whole));

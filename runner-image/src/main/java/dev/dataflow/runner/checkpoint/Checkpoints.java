@@ -81,11 +81,12 @@ public final class Checkpoints {
                 throw superseded();
             }
         } else if (owner.isPresent()
-                && volume.exists(new Scratch(scratch.root(), owner.get().job(), 1).jobFolder())) {
+                && exists(new Scratch(scratch.root(), owner.get().job(), 1), volume)) {
             throw new DataflowException(
                     FailureCode.CHECKPOINT_UNUSABLE,
                     "checkpoint.path belongs to the job with the UID "
-                            + owner.get().job() + "; delete that job first, or use another path");
+                            + owner.get().job()
+                            + "; delete that job first, or use another path. If it was deleted without its cleanup, delete this job too, which makes up for that, and create it again");
         }
         Checkpoints taken = new Checkpoints(volume, root, last + 1);
         if (!taken.commits.commit(taken.own, me, Owner.class).equals(me)) {
@@ -115,7 +116,11 @@ public final class Checkpoints {
                 : Optional.of(new Commits(volume).read(root.resolve(EPOCH + epoch), Owner.class));
     }
 
-    /** An unfinished commit is moved too, since emptying it could leave its rename to commit nothing. */
+    private static boolean exists(Scratch job, Volume volume) {
+        List<String> names = volume.list(job.jobFolder());
+        return !names.isEmpty() && !names.contains(job.tombstone().getFileName().toString());
+    }
+
     private void absorb(Path earlier) {
         while (!volume.remove(earlier)) {
             for (String name : volume.list(earlier)) {

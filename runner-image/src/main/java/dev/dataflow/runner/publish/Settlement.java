@@ -34,8 +34,17 @@ public record Settlement(Volume volume, Scratch scratch) {
         if (scratch.runsAmong(volume.list(scratch.jobFolder()))
                 .noneMatch(run -> new RunLifecycle(volume, scratch.ofRun(run)).isPublishing())) {
             removeRuns(run -> true);
-            ifPossible(() -> volume.removeTree(scratch.jobFolder()));
+            ifPossible(this::removeJob);
         }
+    }
+
+    /** Removes the job's folder. Its tombstone goes last, so that what is left is never taken for a job that exists. */
+    public void removeJob() {
+        volume.list(scratch.jobFolder()).stream()
+                .map(scratch.jobFolder()::resolve)
+                .filter(entry -> !entry.equals(scratch.tombstone()))
+                .forEach(volume::removeTree);
+        volume.removeTree(scratch.jobFolder());
     }
 
     void removeRuns(IntPredicate wanted) {

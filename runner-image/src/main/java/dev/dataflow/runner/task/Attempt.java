@@ -121,10 +121,13 @@ public final class Attempt {
     private Report cleanUp(Assignment.Cleanup work) {
         // First, since theirs may be the room that this needs on a full volume.
         work.leftovers().forEach(job -> new Settlement(host.volume(), new Scratch(host.scratchRoot(), job, 1)).sweep());
-        new Settlement(host.volume(), scratch).settleRuns(assignment.run(), work.keep());
+        Settlement settlement = new Settlement(host.volume(), scratch);
+        settlement.settleRuns(assignment.run(), work.keep());
         Optional<Report> outcome = run.outcome().filter(Report.Published.class::isInstance);
-        if (work.removeAll()) {
-            host.volume().removeTree(scratch.jobFolder());
+        if (work.scope() == Assignment.Cleanup.Scope.ALL) {
+            settlement.removeJob();
+        } else if (work.scope() == Assignment.Cleanup.Scope.DELETED) {
+            host.volume().createFolder(scratch.tombstone());
         }
         return outcome.orElse(new Report.Cleaned());
     }

@@ -13,6 +13,7 @@ import java.util.stream.Stream;
  * .dataflow/JOB/
  *   logs/ATTEMPT.log
  *   checkpoints/
+ *   deleted/           if the folder outlasts its job
  *   decision-RUN/      to publish, or never to; kept, like the outcome, until the job is deleted
  *   outcome-RUN/
  *   run-RUN/           made by the plan task only, and removed once no later run can reuse it
@@ -52,6 +53,10 @@ public record Scratch(Path root, String job, int run) {
         return jobFolder().resolve("logs").resolve(attempt + ".log");
     }
 
+    public Path tombstone() {
+        return jobFolder().resolve("deleted");
+    }
+
     public Path decision() {
         return jobFolder().resolve("decision-" + run);
     }
@@ -72,8 +77,12 @@ public record Scratch(Path root, String job, int run) {
         return runFolder().resolve("program");
     }
 
+    public Path stage(String key) {
+        return runFolder().resolve("stage-" + key);
+    }
+
     public Path task(String stageKey, int generation, int task) {
-        return runFolder().resolve("stage-" + stageKey + "/" + generation + "/" + task);
+        return stage(stageKey).resolve(generation + "/" + task);
     }
 
     /** The committed output of a task, which may be an earlier run's. */
@@ -82,7 +91,7 @@ public record Scratch(Path root, String job, int run) {
     }
 
     public Path index(StageOutput stage) {
-        return ofRun(stage.run()).runFolder().resolve("stage-" + stage.key() + "/index-" + stage.newestGeneration());
+        return ofRun(stage.run()).stage(stage.key()).resolve("index-" + stage.newestGeneration());
     }
 
     /** The runs that have folders, given the names in the job's. */
@@ -93,7 +102,7 @@ public record Scratch(Path root, String job, int run) {
     }
 
     public Path segments(String stageKey) {
-        return runFolder().resolve("stage-" + stageKey + "/segments");
+        return stage(stageKey).resolve("segments");
     }
 
     /** The folders that may hold segments, given the names in the run's. */

@@ -137,9 +137,22 @@ public record Assignment(int version, String job, int run, String attempt, List<
      * Settles the job's runs so far: one that began to publish is completed, and no other ever will. It
      * reports the outcome of the last if that has published.
      *
-     * @param removeAll whether to remove the job's decisions, outcomes and logs too
      * @param keep the runs whose files may be reused
      * @param leftovers the UIDs of deleted jobs that have no pods, whose scratch files go too
      */
-    public record Cleanup(boolean removeAll, List<Integer> keep, List<String> leftovers) implements Work {}
+    public record Cleanup(Scope scope, List<Integer> keep, List<String> leftovers) implements Work {
+        /** What it removes. */
+        public enum Scope {
+            /** The runs' files, of a job that lives on. */
+            RUNS,
+            /** The same of a deleted job, whose decisions stay since a pod on a lost node may still run. */
+            DELETED,
+            /** A deleted job's decisions, outcomes and logs too. */
+            ALL;
+
+            public static Scope ofDeletion(boolean podsMayRun) {
+                return podsMayRun ? DELETED : ALL;
+            }
+        }
+    }
 }

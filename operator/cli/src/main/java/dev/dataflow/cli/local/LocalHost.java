@@ -114,7 +114,7 @@ public final class LocalHost {
     void cleanUp() {
         Path folder = scratchRoot.resolve(Scratch.FOLDER);
         try (lock) {
-            if (attempt(new Assignment.Cleanup(true, List.of(), List.of()), 1, progress -> {})
+            if (attempt(new Assignment.Cleanup(Assignment.Cleanup.Scope.ALL, List.of(), List.of()), 1, progress -> {})
                             .run(bug -> bug.printStackTrace(err))
                     instanceof Report.Failed failed) {
                 err.println("warning: " + folder.resolve(job) + " is left for the next run to settle: "

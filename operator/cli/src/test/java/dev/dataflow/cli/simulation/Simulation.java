@@ -227,7 +227,7 @@ final class Simulation {
                 && cluster.pods.keySet().stream()
                         .allMatch(pod -> pod.run() == deletion.run().number());
         Decision decision = Scheduler.cleanUp(
-                job(), deletion, cluster.view(), new Assignment.Cleanup(alone, List.of(), swept), now());
+                job(), deletion, cluster.view(), new Assignment.Cleanup(Assignment.Cleanup.Scope.ofDeletion(!alone), List.of(), swept), now());
         deletion = decision.ledger();
         podCalls(decision).forEach(Runnable::run);
     }

@@ -64,8 +64,8 @@ public final class Scheduler {
             scheduler.advance(ledger);
         }
         if (state.isUnsettled()) {
-            scheduler.starter.startCleanup(
-                    new Assignment.Cleanup(false, state.ledger().runsToKeep(), List.of()));
+            scheduler.starter.startCleanup(new Assignment.Cleanup(
+                    Assignment.Cleanup.Scope.RUNS, state.ledger().runsToKeep(), List.of()));
         }
         state.noteEnding();
         return scheduler.decision(FAILED_PODS_KEPT);

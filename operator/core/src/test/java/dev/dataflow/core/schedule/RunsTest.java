@@ -67,7 +67,8 @@ class RunsTest extends SchedulerRig {
         }
 
         assertThat(after("r1-plan", failure(FailureCode.RUNNER_CRASHED))).containsExactly("r1-cleanup-a1");
-        assertThat(work.get("r1-cleanup-a1")).isEqualTo(new Assignment.Cleanup(false, List.of(), List.of()));
+        assertThat(work.get("r1-cleanup-a1"))
+                .isEqualTo(new Assignment.Cleanup(Assignment.Cleanup.Scope.RUNS, List.of(), List.of()));
         assertThat(status().phase().isFinal()).isFalse();
         after("r1-cleanup", published ? new Report.Published(0, 0, 0, List.of()) : new Report.Cleaned());
         assertThat(status().phase()).isEqualTo(published ? Phase.SUCCEEDED : Phase.FAILED);
@@ -99,7 +100,7 @@ class RunsTest extends SchedulerRig {
     @Test
     void aDeletedJobsCleanupStartsWhenItsPodsAreGone() {
         planned();
-        Assignment.Cleanup all = new Assignment.Cleanup(true, List.of(), List.of());
+        Assignment.Cleanup all = new Assignment.Cleanup(Assignment.Cleanup.Scope.ALL, List.of(), List.of());
         ledger = Runs.deleted(ledger.run(), now);
 
         assertThat(act(Scheduler.cleanUp(job, ledger, observations(), all, now)))
