@@ -112,7 +112,11 @@ public final class Coordinator {
                         .distinct()
                         .toList());
         this.staging = new Round.Staging(origin.stream(), checkpoints.epoch());
-        this.inputs = new StreamInputs(program, last.inputs(), engine, volume.now());
+        this.inputs = new StreamInputs(
+                program,
+                last.inputs(),
+                (source, position) -> engine.enumerate(program, source, position),
+                volume.now());
         this.outputs = new StreamOutputs(program, scratch, volume, engine, staging);
         this.watermarks = new Watermarks(program, inputs, last);
     }
@@ -175,7 +179,7 @@ public final class Coordinator {
         Map<String, Source> batches = draining ? Map.of() : inputs.next(number, now, rounds.batchBytes());
         boolean ends = pending == null && inputs.haveEnded();
         boolean due = pending == null && (ends || draining || now >= nextCheckpoint);
-        if (batches.isEmpty() && !ends && (done < number || !watermarks.wouldClose(done, now))) {
+        if (batches.isEmpty() && !ends && (done < number || !watermarks.wouldClose(done))) {
             if (due && covered == number) {
                 nextCheckpoint = now + work.intervalMillis();
                 commit(new Barrier(last.id() + 1, now, last.stateFolder(), inputs.mark()), last.states(), false);
@@ -197,7 +201,7 @@ public final class Coordinator {
                 ? new Round.Restore(checkpoints.stateFolder(last.stateFolder()).toString(), last.states())
                 : null;
         rounds.start(new Round(
-                now, batches, watermarks.advance(done, now, ends), staging, checkpoint, stateFolder, restore, ends));
+                now, batches, watermarks.advance(done, ends), staging, checkpoint, stateFolder, restore, ends));
         return true;
     }
 
@@ -239,7 +243,7 @@ public final class Coordinator {
                 origin,
                 barrier.inputs().get(),
                 states,
-                watermarks.overall(rounds.done(), volume.now()),
+                watermarks.overall(rounds.done()),
                 barrier.stateFolder(),
                 batch.files(),
                 last.counts().plus(batch.counts()).plus(new StreamProgress.Counts(rowsIn, 0, 0, 0)),

@@ -19,6 +19,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +35,9 @@ final class StreamInputs {
         private final @Nullable EventTime eventTime;
         private long latest;
         private long lastBatch;
+
+        /** For how long it has had nothing when it was asked. While a stream drains, or has no room for a round, nobody asks. */
+        private long quietMillis;
 
         /** The last round that had a batch of it. */
         private long lastRound = -1;
@@ -51,15 +55,19 @@ final class StreamInputs {
         }
 
         /** Rows that have been handed out hold the watermark back until their times are known. */
-        boolean isActive(long roundsDone, long now) {
+        boolean isActive(long roundsDone) {
             return lastRound >= roundsDone
                     || (!enumerator.hasEnded()
-                            && now - lastBatch < requireNonNull(eventTime).idleMillis());
+                            && quietMillis < requireNonNull(eventTime).idleMillis());
         }
     }
 
     /** Takes the positions to go on from. */
-    StreamInputs(Program program, Map<String, Checkpoint.Input> saved, CoordinatorEngine engine, long now) {
+    StreamInputs(
+            Program program,
+            Map<String, Checkpoint.Input> saved,
+            BiFunction<Unbounded, @Nullable JsonNode, Unbounded.Enumerator> open,
+            long now) {
         Map<String, Integer> alike = new HashMap<>();
         for (Operator operator : program.operators()) {
             if (operator.body() instanceof Body.Read read && read.source() instanceof Unbounded source) {
@@ -68,8 +76,7 @@ final class StreamInputs {
                 Input input = new Input(
                         name,
                         DataflowException.inStep(
-                                operator.step(),
-                                () -> engine.enumerate(program, source, from == null ? null : from.position())),
+                                operator.step(), () -> open.apply(source, from == null ? null : from.position())),
                         read.eventTime(),
                         from == null ? -EventTime.END : from.latest(),
                         now);
@@ -81,12 +88,15 @@ final class StreamInputs {
     /** The input for a round, by step. */
     Map<String, Source> next(long round, long now, long maxBytes) {
         Map<String, Source> batches = new TreeMap<>();
-        inputs.forEach((step, input) -> DataflowException.inStep(step, () -> input.enumerator.next(now, maxBytes))
-                .ifPresent(batch -> {
-                    batches.put(step, batch);
-                    input.lastRound = round;
-                    input.lastBatch = now;
-                }));
+        inputs.forEach((step, input) -> {
+            DataflowException.inStep(step, () -> input.enumerator.next(now, maxBytes))
+                    .ifPresent(batch -> {
+                        batches.put(step, batch);
+                        input.lastRound = round;
+                        input.lastBatch = now;
+                    });
+            input.quietMillis = now - input.lastBatch;
+        });
         return batches;
     }
 
@@ -104,13 +114,13 @@ final class StreamInputs {
      *
      * @param roundsDone how many rounds all tasks have made their segments of
      */
-    long watermark(Collection<Operator> sources, long roundsDone, long now) {
+    long watermark(Collection<Operator> sources, long roundsDone) {
         List<Input> timed = sources.stream()
                 .flatMap(source -> Stream.ofNullable(inputs.get(source.step())))
                 .filter(input -> input.eventTime != null)
                 .toList();
         return timed.stream()
-                .filter(input -> input.isActive(roundsDone, now))
+                .filter(input -> input.isActive(roundsDone))
                 .mapToLong(Input::watermark)
                 .min()
                 .orElseGet(

@@ -37,8 +37,8 @@ final class Watermarks {
         }
     }
 
-    boolean wouldClose(long roundsDone, long now) {
-        return sources.keySet().stream().anyMatch(state -> next(state, roundsDone, now) > closed(state));
+    boolean wouldClose(long roundsDone) {
+        return sources.keySet().stream().anyMatch(state -> next(state, roundsDone) > closed(state));
     }
 
     /**
@@ -46,11 +46,11 @@ final class Watermarks {
      *
      * @param ends whether no rows will come after it
      */
-    Map<String, Round.Closed> advance(long roundsDone, long now, boolean ends) {
+    Map<String, Round.Closed> advance(long roundsDone, boolean ends) {
         ended = ends;
         Map<String, Round.Closed> spans = new TreeMap<>();
         for (State state : sources.keySet()) {
-            Round.Closed span = new Round.Closed(closed(state), ends ? EventTime.END : next(state, roundsDone, now));
+            Round.Closed span = new Round.Closed(closed(state), ends ? EventTime.END : next(state, roundsDone));
             spans.put(state.key(), span);
             closed.put(state.key(), span.after());
         }
@@ -62,8 +62,8 @@ final class Watermarks {
     }
 
     /** That of all the stream's sources together. */
-    long overall(long roundsDone, long now) {
-        overall = Math.max(overall, inputs.watermark(operators, roundsDone, now));
+    long overall(long roundsDone) {
+        overall = Math.max(overall, inputs.watermark(operators, roundsDone));
         return overall;
     }
 
@@ -71,9 +71,8 @@ final class Watermarks {
         return closed.getOrDefault(state.key(), -EventTime.END);
     }
 
-    private long next(State state, long roundsDone, long now) {
+    private long next(State state, long roundsDone) {
         return Math.max(
-                closed(state),
-                state.closing().at(inputs.watermark(requireNonNull(sources.get(state)), roundsDone, now)));
+                closed(state), state.closing().at(inputs.watermark(requireNonNull(sources.get(state)), roundsDone)));
     }
 }
