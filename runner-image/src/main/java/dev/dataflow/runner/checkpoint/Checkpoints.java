@@ -19,6 +19,7 @@ import java.util.stream.LongStream;
  * A folder of checkpoints, as the one coordinator that may add to it has it.
  *
  * <pre>
+ * .dataflow/          where the next epoch's folder is filled
  * epoch-N/            its record names its owner
  *   checkpoint-ID/    with a folder "published" once its files are in their sinks
  *   state-N-ID/       Parquet files
@@ -89,7 +90,10 @@ public final class Checkpoints {
                             + "; delete that job first, or use another path. If it was deleted without its cleanup, delete this job too, which makes up for that, and create it again");
         }
         Checkpoints taken = new Checkpoints(volume, root, last + 1);
-        if (!taken.commits.commit(taken.own, me, Owner.class).equals(me)) {
+        Path bids = root.resolve(Scratch.FOLDER);
+        if (!taken.commits
+                .commit(taken.commits.begin(bids), taken.own, me, Owner.class)
+                .equals(me)) {
             throw superseded();
         }
         taken.requireLatest();
@@ -97,6 +101,7 @@ public final class Checkpoints {
         numbers(root, EPOCH, volume)
                 .filter(earlier -> earlier <= last)
                 .forEach(earlier -> taken.absorb(root.resolve(EPOCH + earlier)));
+        taken.commits.unfinished(bids).forEach(taken::adopt);
         return taken;
     }
 
@@ -127,11 +132,16 @@ public final class Checkpoints {
                 if (name.equals(Commits.RECORD)) {
                     volume.remove(earlier.resolve(name));
                 } else {
-                    volume.tryRename(earlier.resolve(name), own.resolve(name), () -> false);
+                    adopt(earlier.resolve(name));
                 }
             }
         }
         volume.sync(own);
+    }
+
+    /** An unfinished commit is moved too, since emptying it in its place could leave its rename to commit nothing. */
+    private void adopt(Path entry) {
+        volume.tryRename(entry, own.resolve(entry.getFileName()), () -> false);
     }
 
     /** Grows with each takeover. */

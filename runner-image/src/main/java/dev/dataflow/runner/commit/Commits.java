@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -23,6 +24,8 @@ public final class Commits {
 
     /** The file that holds a committed folder's record. */
     public static final String RECORD = "record.json";
+
+    private static final String ATTEMPT = "attempt-";
 
     private final Volume volume;
 
@@ -36,11 +39,19 @@ public final class Commits {
 
     /** Makes a folder with a random name, for an attempt to fill. */
     public Path begin(Path parent) {
-        Path attempt = parent.resolve("attempt-" + newId());
+        Path attempt = parent.resolve(ATTEMPT + newId());
         if (!volume.createFolder(attempt)) {
             throw new UncheckedIOException(new FileAlreadyExistsException(attempt.toString()));
         }
         return attempt;
+    }
+
+    /** The folders in a parent that have been begun and not committed. */
+    public List<Path> unfinished(Path parent) {
+        return volume.list(parent).stream()
+                .filter(name -> name.startsWith(ATTEMPT))
+                .map(parent::resolve)
+                .toList();
     }
 
     /** Commits a record alone, in a folder that exists, and gives the one that won. */

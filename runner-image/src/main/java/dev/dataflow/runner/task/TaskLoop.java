@@ -75,6 +75,9 @@ final class TaskLoop {
         TaskLoop loop = new TaskLoop(task, region, chain, volume, stopped);
         loop.segments.claim();
         try {
+            if (region.epoch() != null && loop.index == 0) {
+                loop.removeEarlierGenerations(volume);
+            }
             long number = 0;
             while (!loop.turn(number)) {
                 number++;
@@ -84,6 +87,15 @@ final class TaskLoop {
             loop.segments.leave();
             throw e;
         }
+    }
+
+    /** Each of a stream's restarts leaves a folder, and there is no end to them. A stage's tasks have one generation. */
+    private void removeEarlierGenerations(Volume volume) {
+        Path stage = task.scratch().stage(task.work().key());
+        volume.list(stage).stream()
+                .filter(name -> name.matches("\\d{1,9}")
+                        && Integer.parseInt(name) < task.work().generation())
+                .forEach(name -> volume.removeTree(stage.resolve(name)));
     }
 
     /** The tasks at the other end of a link. */
