@@ -175,7 +175,10 @@ public final class Checkpoints {
     /** Commits the next checkpoint, whose states' files are synced, and removes the one before it. */
     public void commit(Checkpoint checkpoint) {
         volume.sync(stateFolder(checkpoint.stateFolder()));
-        commits.commit(folderOf(checkpoint), checkpoint, Checkpoint.class);
+        Path attempt = commits.begin(own);
+        // A coordinator that was frozen while it took over may have made a folder of this epoch's name again.
+        requireLatest();
+        commits.commit(attempt, folderOf(checkpoint), checkpoint, Checkpoint.class);
         keepOnly(namesOf(checkpoint));
     }
 

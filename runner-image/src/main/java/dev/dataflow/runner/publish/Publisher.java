@@ -12,9 +12,9 @@ import dev.dataflow.runner.volume.Scratch;
 import dev.dataflow.runner.volume.Volume;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -34,16 +34,16 @@ final class Publisher {
     private final Verdict.Publication publication;
     private final Path staging;
     private final Path sink;
-    private final int number;
+
     private final Path own;
 
-    private Publisher(Volume volume, Verdict.Publication publication, Path staging, int number) {
+    private Publisher(Volume volume, Verdict.Publication publication, Path staging, String name) {
         this.volume = volume;
         this.publication = publication;
         this.staging = staging;
         this.sink = Path.of(publication.target().folder());
-        this.number = number;
-        this.own = staging.resolve(NUMBERED + number);
+
+        this.own = staging.resolve(name);
     }
 
     /** Makes each unit's folder, with the folders inside it, and in the last the marker that says that all is whole. */
@@ -73,18 +73,21 @@ final class Publisher {
     /** Fences every earlier publisher of the sink, and takes over what they had. */
     static Publisher takeOver(Verdict.Publication publication, Scratch scratch, Volume volume) {
         Path staging = publication.target().staging(scratch);
-        int number = numbers(staging, volume).max().orElse(0) + 1;
-        Publisher publisher = new Publisher(volume, publication, staging, number);
-        if (!volume.createFolder(publisher.own)) {
-            throw superseded();
-        }
+        int number = 1
+                + publishers(staging, volume).stream()
+                        .mapToInt(other -> Integer.parseInt(other.split("-", -1)[1]))
+                        .max()
+                        .orElse(0);
+        // The id keeps one that was frozen just here from making the folder of a fenced publisher again.
+        String name = String.format(Locale.ROOT, "%s%09d-%s", NUMBERED, number, Commits.newId());
+        Publisher publisher = new Publisher(volume, publication, staging, name);
+        volume.createFolder(publisher.own);
         publisher.requireLatest();
-        // Contents only ever move to a higher number, so going upwards misses nothing.
+        // Contents only ever move to a later name, so going upwards misses nothing.
         publisher.absorb(staging.resolve(publication.prepared()));
-        numbers(staging, volume)
-                .filter(earlier -> earlier < number)
-                .sorted()
-                .forEach(earlier -> publisher.absorb(staging.resolve(NUMBERED + earlier)));
+        publishers(staging, volume).stream()
+                .filter(other -> other.compareTo(name) < 0)
+                .forEach(earlier -> publisher.absorb(staging.resolve(earlier)));
         return publisher;
     }
 
@@ -185,18 +188,16 @@ final class Publisher {
     }
 
     private void requireLatest() {
-        if (numbers(staging, volume).max().orElse(0) != number) {
-            throw superseded();
+        List<String> all = publishers(staging, volume);
+        if (all.isEmpty() || !own.endsWith(all.get(all.size() - 1))) {
+            throw new DataflowException(FailureCode.STORAGE_ERROR, "another attempt has taken over the publishing");
         }
     }
 
-    private static IntStream numbers(Path staging, Volume volume) {
+    /** Their folders' names, from the first to the latest. */
+    private static List<String> publishers(Path staging, Volume volume) {
         return volume.list(staging).stream()
                 .filter(name -> name.startsWith(NUMBERED))
-                .mapToInt(name -> Integer.parseInt(name.substring(NUMBERED.length())));
-    }
-
-    private static DataflowException superseded() {
-        return new DataflowException(FailureCode.STORAGE_ERROR, "another attempt has taken over the publishing");
+                .toList();
     }
 }

@@ -64,8 +64,13 @@ public final class Segments {
         if (!volume.createFolder(own("own"))) {
             throw new DataflowException(FailureCode.POD_LOST, "the task was started twice, so its region starts anew");
         }
-        entries(folder)
-                .filter(entry -> entry.task == task && entry.generation < generation)
+        List<Entry> ofTask = entries(folder).filter(entry -> entry.task == task).toList();
+        // A later generation has removed the sign of an earlier claim.
+        if (ofTask.stream().anyMatch(entry -> entry.generation > generation)) {
+            throw startedAnew();
+        }
+        ofTask.stream()
+                .filter(entry -> entry.generation < generation)
                 .forEach(entry -> volume.removeTree(folder.resolve(entry.toString())));
     }
 
@@ -113,7 +118,7 @@ public final class Segments {
                 .filter(entry -> among.test(entry.task))
                 .toList();
         if (entries.stream().anyMatch(entry -> entry.generation > stage.generation(entry.task))) {
-            throw new DataflowException(FailureCode.POD_LOST, "the task's region has been started anew");
+            throw startedAnew();
         }
         return entries.stream().filter(entry -> entry.generation == stage.generation(entry.task));
     }
@@ -138,6 +143,10 @@ public final class Segments {
                 .filter(Matcher::matches)
                 .map(name ->
                         new Entry(Integer.parseInt(name.group(1)), Integer.parseInt(name.group(2)), name.group(3)));
+    }
+
+    private static DataflowException startedAnew() {
+        return new DataflowException(FailureCode.POD_LOST, "the task's region has been started anew");
     }
 
     private record Entry(int task, int generation, String rest) {

@@ -11,6 +11,7 @@ import dev.dataflow.model.spec.Format;
 import dev.dataflow.model.spec.Write;
 import dev.dataflow.runner.commit.Manifest;
 import dev.dataflow.runner.sink.SinkTarget;
+import dev.dataflow.runner.volume.Freezing;
 import dev.dataflow.runner.volume.Scratch;
 import dev.dataflow.runner.volume.Volume;
 import java.io.IOException;
@@ -126,6 +127,37 @@ class PublishingTest {
                 .containsOnly(outcome instanceof Report.Published ? run.output() : OLD);
         run.abort(VOLUME);
         assertThat(run.scratch.runFolder()).doesNotExist();
+    }
+
+    @Test
+    void aFencedPublisherStaysFencedWhenOneThatWasFrozenEarlierTakesItsNumber() throws IOException {
+        put("a", OLD);
+        Run run = new Run("job", Write.Mode.OVERWRITE, "a");
+        List<Manifest.Staged> files = run.tasks.values().stream()
+                .flatMap(task -> task.staged().get("a").stream())
+                .toList();
+        Verdict.Publication publication = Publisher.prepare(run.sinks.get(0), files, run.scratch, VOLUME);
+        Volume early = new Volume() {
+            private boolean listed;
+
+            @Override
+            @SuppressWarnings("unchecked") // its first operation is a listing, made before any publisher had a folder
+            protected <T> T perform(Kind kind, Path path, Action<T> operation) throws IOException {
+                T result = listed ? operation.run() : (T) List.of();
+                listed = true;
+                return result;
+            }
+        };
+        Volume aboutToDisplace = new Freezing(root.resolve("a")::equals, () -> {
+            assertThat(Publisher.takeOver(publication, run.scratch, VOLUME).publish())
+                    .isTrue();
+            assertThatThrownBy(() -> Publisher.takeOver(publication, run.scratch, early))
+                    .hasMessageContaining("taken over");
+        });
+
+        assertThatThrownBy(Publisher.takeOver(publication, run.scratch, aboutToDisplace)::publish)
+                .isInstanceOfAny(UncheckedIOException.class, DataflowException.class);
+        assertThat(contents("a")).isEqualTo(run.output());
     }
 
     @ParameterizedTest
