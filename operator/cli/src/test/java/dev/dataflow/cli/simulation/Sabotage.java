@@ -22,5 +22,21 @@ enum Sabotage {
     /** Consumers start while their producers still wait for room. */
     WAITING_HOLDS_ROOM,
     /** A lost pod is the user's fault. */
-    FAILURES_HAVE_ONE_CLASS
+    FAILURES_HAVE_ONE_CLASS,
+    /** A coordinator keeps its epoch's folder, and sees no later one. */
+    NO_FENCE(Story.STREAM),
+    /** Whoever finds a checkpoint takes it for published. */
+    NO_REPLAY(Story.STREAM),
+    /** Tasks start again under their old generations, and so meet the segments of their predecessors. */
+    RESTART_KEEPS_GENERATION(Story.STREAM);
+
+    final Story story;
+
+    Sabotage() {
+        this(Story.STAGES);
+    }
+
+    Sabotage(Story story) {
+        this.story = story;
+    }
 }

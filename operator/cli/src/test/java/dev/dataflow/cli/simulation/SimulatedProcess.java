@@ -10,8 +10,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -31,18 +31,23 @@ final class SimulatedProcess extends Volume {
 
     private final Semaphore turn = new Semaphore(0);
     private final Semaphore parked = new Semaphore(0);
+    private final World world;
     private final Cache cache;
     private final Set<Path> thoughtMissing;
-    private final Random random;
-    private final Sabotage sabotage;
+    private final Saboteur saboteur;
     private int operations;
     private boolean killed;
+
+    /** After how many more operations on checkpoints and sinks it halts, to be struck; negative if it never does. */
+    private int untilAmbush = -1;
+
+    private long changesAtPause = -1;
+    private long idleUntil;
 
     Attempt attempt;
     Report report;
     boolean ended;
     boolean waiting;
-    Throwable bug;
 
     private static final class Killed extends RuntimeException {
         Killed() {
@@ -51,29 +56,29 @@ final class SimulatedProcess extends Volume {
     }
 
     /** What a node remembers. */
-    record Cache(Set<Path> missing, Map<Path, Object> listings) {
+    record Cache(Set<Path> missing, Map<Path, List<String>> listings) {
         Cache() {
             this(new HashSet<>(), new HashMap<>());
         }
     }
 
-    SimulatedProcess(Cache cache, Random random, Sabotage sabotage) {
-        this.cache = cache;
+    SimulatedProcess(World world, int node) {
+        this.world = world;
+        this.cache = world.caches.get(node);
         this.thoughtMissing = cache.missing();
-        this.random = random;
-        this.sabotage = sabotage;
+        this.saboteur = new Saboteur(world.sabotage, cache.listings());
     }
 
     void start(Attempt work) {
         attempt = work;
         THREADS.execute(() -> {
             try {
-                Report result = work.run(error -> bug = killed ? null : error);
+                Report result = work.run(error -> world.bug = killed ? world.bug : error);
                 report = killed ? null : result;
             } catch (Killed dead) {
                 // It leaves no report.
             } catch (RuntimeException | Error error) {
-                bug = error;
+                world.bug = error;
             }
             ended = true;
             parked.release();
@@ -82,60 +87,71 @@ final class SimulatedProcess extends Volume {
     }
 
     void run(int count) {
-        if (!ended) {
-            operations = count;
-
-            turn.release();
-            parked.acquireUninterruptibly();
+        if (world.now >= idleUntil || world.changes != changesAtPause) {
+            resume(count);
         }
-        if (bug != null) {
-            throw new AssertionError("an attempt met a bug", bug);
+        if (world.bug != null) {
+            throw new AssertionError("an attempt met a bug", world.bug);
         }
     }
 
     void kill() {
         killed = true;
-        run(0);
+        resume(0);
+    }
+
+    private void resume(int count) {
+        if (!ended) {
+            operations = count;
+            turn.release();
+            parked.acquireUninterruptibly();
+        }
+    }
+
+    void ambush() {
+        untilAmbush = 1 + world.random.nextInt(world.oneIn(3) ? 8 : 50);
+    }
+
+    boolean isAmbushed() {
+        return untilAmbush == 0;
+    }
+
+    @Override
+    public long now() {
+        return world.now;
     }
 
     @Override
     public void pause(Duration time) {
         waiting = true;
         operations = 0;
+        // Looking again at a volume that has not changed would take most of the simulation's time.
+        idleUntil = world.changes == changesAtPause ? world.now + 1000 : 0;
+        changesAtPause = world.changes;
     }
 
     @Override
     public void rename(Path from, Path to) {
-        if (sabotage == Sabotage.LAST_ATTEMPT_WINS && to.toString().matches(".*/(stage-.*|program|decision-.*)")) {
-            new Volume().removeTree(to);
-        }
+        saboteur.beforeRename(to);
         super.rename(from, to);
         thoughtMissing.remove(to);
-        cache.listings().remove(to.getParent());
-        if (random.nextInt(100) == 0) {
+        saboteur.renamed(from, to);
+        world.renamed(from, to);
+        if (world.oneIn(100)) {
             throw new UncheckedIOException(new NoSuchFileException(from.toString()));
         }
     }
 
     @Override
     protected <T> T perform(Kind kind, Path path, Action<T> operation) throws IOException {
-        if (!killed && operations <= 0) {
-            parked.release();
-            turn.acquireUninterruptibly();
-        }
-        operations--;
-        if (killed) {
-            throw new Killed();
-        }
+        awaitTurn(path);
         waiting &= kind == Kind.LIST;
         if (kind == Kind.CREATE || kind == Kind.LOOK_UP) {
             thoughtMissing.remove(path);
         }
         if (kind == Kind.CREATE || kind == Kind.RENAME || kind == Kind.REMOVE) {
-            cache.listings().keySet().removeIf(folder -> folder.startsWith(path.getParent()));
-        }
-        if (kind == Kind.LIST && cache.listings().containsKey(path)) {
-            return (T) cache.listings().get(path);
+            world.changes++;
+            saboteur.beforeChange(path, kind == Kind.CREATE);
         }
         for (Path name = path; name != null; name = name.getParent()) {
             if (thoughtMissing.contains(name)) {
@@ -144,16 +160,27 @@ final class SimulatedProcess extends Volume {
         }
         try {
             T result = kind == Kind.SYNC ? (T) path : operation.run();
-            if (kind == Kind.LIST && sabotage == Sabotage.ABSENCE_IS_BELIEVED) {
-                cache.listings().put(path, result);
-            }
-            return result;
+            return kind == Kind.LIST ? (T) saboteur.listed(path, (List<String>) result) : result;
         } catch (NoSuchFileException e) {
             Stream.iterate(path, Path::getParent)
                     .takeWhile(name -> !name.toFile().exists())
                     .reduce((lower, higher) -> higher)
                     .ifPresent(thoughtMissing::add);
             throw e;
+        }
+    }
+
+    private void awaitTurn(Path path) {
+        if (untilAmbush > 0 && path.toString().matches(".*/(checkpoints|sink-).*") && --untilAmbush == 0) {
+            operations = 0;
+        }
+        if (!killed && operations <= 0) {
+            parked.release();
+            turn.acquireUninterruptibly();
+        }
+        operations--;
+        if (killed) {
+            throw new Killed();
         }
     }
 }

@@ -18,7 +18,7 @@ import java.util.TreeMap;
 import java.util.stream.IntStream;
 
 /** Compares what a job's sinks hold in the end with what its user asked for and was told. */
-final class Audit {
+final class BatchAudit {
     static final String BYSTANDER = "bystander";
     private static final Volume VOLUME = new Volume();
 
@@ -31,7 +31,7 @@ final class Audit {
     /** The input is the number of rows that it had at the time. */
     private record Edit(String label, int input, String rerun) {}
 
-    Audit(Path root) {
+    BatchAudit(Path root) {
         this.root = root;
         VOLUME.createFolders(root, new Scratch(root, BYSTANDER, 1).runFolder());
         VOLUME.write(VOLUME.createFolders(root, root.resolve("latest")).resolve("old.txt"), "old\n");
