@@ -16,23 +16,17 @@ public final class Clocks {
             "today", "DATE",
             "get_current_time", "TIMETZ");
 
-    /** Matches the name of every function and macro that reads the clock, and more, which costs only time. */
-    private static final Pattern READS_CLOCK = Pattern.compile("(?i)now|current_|today|timestamp|localtime|ago|age");
+    /** A call of any function or macro that reads the clock, perhaps with a comment before its bracket. */
+private static final Pattern CLOCK_NAME = Pattern.compile(
+"(?i)\\b(now|today|ago|age|transaction_timestamp)\"?\\s*(\\(|/\\*|--)|current_(date|time|local)|\\blocaltime");
 
-    private static final Pattern CLOCK_NAME = Pattern.compile(
-            "(?i)\\b(now|today|ago|age|transaction_timestamp)\"?\\s*\\(|current_(date|time|local)|\\blocaltime");
-
-    private static final String OF_STREAM = "current_time_of_stream";
+private static final String OF_STREAM = "current_time_of_stream";
 
     private Clocks() {}
 
-    /** Whether the SQL may read the clock. */
-    public static boolean mayBeReadBy(String sql) {
-        return READS_CLOCK.matcher(sql).find();
-    }
-
+    
     /** Whether SQL, as DuckDB prints it or as it was typed, holds the name of something that reads the clock. */
-    static boolean isReadBy(String sql) {
+    public static boolean isReadBy(String sql) {
         return CLOCK_NAME.matcher(sql).find();
     }
 

@@ -54,7 +54,7 @@ public final class Planner {
         if (plan.stream() != null) {
             Clocks.follow(database, now);
         } else if (plan.pipeline().steps().stream()
-                .anyMatch(step -> Clocks.mayBeReadBy(step.value(Object.class).toString()))) {
+                .anyMatch(step -> Clocks.isReadBy(step.value(Object.class).toString()))) {
             Clocks.stop(database, now.toString());
         }
         String build = RunnerBuild.of(database);
