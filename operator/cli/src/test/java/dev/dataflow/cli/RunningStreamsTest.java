@@ -110,6 +110,7 @@ class RunningStreamsTest {
     @CsvSource(delimiter = '|', textBlock = """
             size: 10s                 | size: 20s                                         | is new or has changed
             count(*)                  | count(ts)                                         | is new or has changed
+            path: in,                 | path: in/*.csv,                                   | could read rows again
             {from: events, keyBy: k}  | {from: events, extend: k::BLOB AS k}\\n- keyBy: k | have other types now
             """)
     void anEditThatDoesNotFitTheStateWaitsForTheAnnotation(String before, String after, String why) throws IOException {
@@ -176,6 +177,32 @@ class RunningStreamsTest {
         assertThat(LiveRun.rows(cli, "out")).containsExactly("now", "now", "now", "past");
         arrive("older", "past 00");
         assertRefused(live + history.replace("old", "older") + rest, "older can join it only at its start");
+    }
+
+    @Test
+    void aSourceThatIsEditedAwayAndBackReadsNothingTwice() {
+        int rows = 0;
+        for (String watched : List.of("in", "other", "in")) {
+            try (LiveRun run = new LiveRun(cli, COUNTS.replace("path: in,", "path: " + watched + ","))) {
+                arrive(watched, "a 0" + ++rows);
+                assertThat(run.await("seen", rows)).hasSize(rows).doesNotHaveDuplicates();
+            }
+        }
+    }
+
+    @Test
+    void eachRunSetsTheBadRowsOfAJoinedTableAside() {
+        String job =
+                "- {name: table, read: {path: table.csv, schema: k INT, badRows: {path: bad, max: 5}}}\n- {generate: {rowsPerSecond: 100}}\n"
+                        + "- join: {with: table, condition: id % 2 = k}\n- write: {path: out}\ncheckpoint: {interval: 50ms, path: kept}";
+        for (String bad : List.of("one", "two")) {
+            cli.write("table.csv", "k,name\n1,odd\n" + bad + ",word\n");
+            int before = LiveRun.rows(cli, "out").size();
+            try (LiveRun run = new LiveRun(cli, job)) {
+                run.await("out", before + 1);
+            }
+        }
+        assertThat(cli.duckDb("SELECT text FROM '$DIR/bad/*.csv' ORDER BY 1")).containsExactly("one,word", "two,word");
     }
 
     @Test

@@ -11,12 +11,13 @@ import org.jspecify.annotations.Nullable;
  * All that a stream needs to go on, in any job and at any parallelism.
  *
  * @param id only grows, also when a stream starts again from its beginning
- * @param inputs by {@link dev.dataflow.runner.source.Unbounded#identity}, numbered where two are alike
+ * @param inputs by {@link dev.dataflow.runner.source.Unbounded#identity}, numbered where two are alike. One that an edit
+ *     has removed stays, so that undoing the edit reads nothing twice.
  * @param states by their keys
  * @param watermark the highest that all the stream's sources have had together
  * @param stateFolder the folder beside it that holds the states' files
  * @param files what it publishes
- * @param endedBy if its sources have no more rows, the job and the run that saw that
+ * @param ended whether its sources have no more rows
  */
 public record Checkpoint(
         long id,
@@ -28,24 +29,27 @@ public record Checkpoint(
         String stateFolder,
         List<Move> files,
         StreamProgress.Counts counts,
-        @Nullable String endedBy) {
+        boolean ended) {
 
     /**
      * What the stream was when it took the checkpoint.
      *
      * @param stream a random name from its start, which keeps its files apart from those of any other
+     * @param run names the job and its run
      * @param rerun the digest of its job's annotation
      * @param backfills the bounded inputs whose rows it has had
      * @param sinks the folders that it writes to
      */
-    public record Origin(String stream, @Nullable String rerun, List<String> backfills, List<String> sinks) {}
+    public record Origin(
+            String stream, String run, @Nullable String rerun, List<String> backfills, List<String> sinks) {}
 
     /**
      * How far a source has been read.
      *
+     * @param place its {@link dev.dataflow.runner.source.Unbounded#place}
      * @param latest the highest event time among its rows so far
      */
-    public record Input(JsonNode position, long latest) {}
+    public record Input(String place, JsonNode position, long latest) {}
 
     /**
      * An operator's table.

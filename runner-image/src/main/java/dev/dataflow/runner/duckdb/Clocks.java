@@ -17,14 +17,13 @@ public final class Clocks {
             "get_current_time", "TIMETZ");
 
     /** A call of any function or macro that reads the clock, perhaps with a comment before its bracket. */
-private static final Pattern CLOCK_NAME = Pattern.compile(
-"(?i)\\b(now|today|ago|age|transaction_timestamp)\"?\\s*(\\(|/\\*|--)|current_(date|time|local)|\\blocaltime");
+    private static final Pattern CLOCK_NAME = Pattern.compile(
+            "(?i)\\b(now|today|ago|age|transaction_timestamp)\"?\\s*(\\(|/\\*|--)|current_(date|time|local)|\\blocaltime");
 
-private static final String OF_STREAM = "current_time_of_stream";
+    private static final String OF_STREAM = "current_time_of_stream";
 
     private Clocks() {}
 
-    
     /** Whether SQL, as DuckDB prints it or as it was typed, holds the name of something that reads the clock. */
     public static boolean isReadBy(String sql) {
         return CLOCK_NAME.matcher(sql).find();

@@ -43,6 +43,12 @@ public record Operator(
         return flowingPort != null && flowingPort != port;
     }
 
+    /** Whether, in a stream, it takes the rows of a bounded feed only at the start. Each run reads a join's build side anew, and sets its bad rows aside. */
+    public boolean takesOnce(Feed feed) {
+        return !buildsOn(feed.port())
+                && !(body instanceof Body.Write write && write.target().holds() == SinkTarget.Holds.BAD_ROWS);
+    }
+
     Outline.Node outline(boolean streaming) {
         Outline.Size size = body instanceof Body.Read read
                 ? new Outline.Size(read.source().bytes(), read.source().maxTasks())

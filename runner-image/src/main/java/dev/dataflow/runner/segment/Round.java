@@ -32,8 +32,12 @@ public record Round(
     /** The instants up to which a state's time is closed, before the round and after it. */
     public record Closed(long before, long after) {}
 
-    /** The states that a checkpoint has saved in a folder. */
-    public record Restore(String folder, Map<String, Checkpoint.SavedState> states) {}
+    /**
+     * The states that a checkpoint has saved in a folder.
+     *
+     * @param ofThisRun whether this run has taken it, and so has had a first round before
+     */
+    public record Restore(String folder, Map<String, Checkpoint.SavedState> states, boolean ofThisRun) {}
 
     /** Where an epoch's files wait for their checkpoint, and how they are named. */
     public record Staging(String stream, long epoch) {

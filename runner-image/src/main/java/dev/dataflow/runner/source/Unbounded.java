@@ -26,6 +26,11 @@ public interface Unbounded extends Source {
     /** What tells its input from any other, and stays the same when an edit leaves its position valid. */
     String identity();
 
+    /** Two sources may have rows in common only if the place of one starts with that of the other. */
+    default String place() {
+        return identity();
+    }
+
     @Override
     default long bytes() {
         return 0;

@@ -123,6 +123,11 @@ public record WatchedSource(
     }
 
     @Override
+    public String place() {
+        return "watch " + (folder.shown().isEmpty() ? "" : folder.shown() + "/");
+    }
+
+    @Override
     public Enumerator open(Database database, @Nullable JsonNode position) {
         DataPaths paths =
                 new DataPaths(Path.of(root), mounts.stream().map(Path::of).toList());

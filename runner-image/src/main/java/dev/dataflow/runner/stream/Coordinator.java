@@ -46,7 +46,7 @@ public final class Coordinator {
     private final Assignment.Coordinate work;
     private final Volume volume;
     private final Polls polls;
-    private final String self;
+
     private final Consumer<StreamProgress> listener;
     private final Rounds rounds;
     private final Checkpoints checkpoints;
@@ -83,7 +83,7 @@ public final class Coordinator {
         this.work = work;
         this.volume = volume;
         this.polls = new Polls(volume, scratch);
-        this.self = scratch.job() + "/" + scratch.run();
+        String self = scratch.job() + "/" + scratch.run();
         this.listener = listener;
         Segments segments = new Segments(
                 volume,
@@ -102,6 +102,7 @@ public final class Coordinator {
         this.last = new Resumption(program, checkpoints, volume).start(self, work);
         this.origin = new Checkpoint.Origin(
                 last.origin().stream(),
+                self,
                 work.rerun(),
                 Stream.concat(last.origin().backfills().stream(), plan.backfills().stream())
                         .distinct()
@@ -130,7 +131,7 @@ public final class Coordinator {
         if (resumes()) {
             tell(0);
         }
-        while (last.endedBy() == null) {
+        while (!last.ended()) {
             if (stopped.getAsBoolean()) {
                 drain();
             } else {
@@ -159,7 +160,7 @@ public final class Coordinator {
     private void drain() {
         long limit = volume.now() + DRAIN.toMillis();
         long wanted = (pending == null ? last.id() : pending.id()) + 1;
-        while (last.endedBy() == null) {
+        while (!last.ended()) {
             if (last.id() >= wanted || volume.now() > limit || !rounds.tasksAreAtWork()) {
                 throw Polls.stopped();
             }
@@ -169,7 +170,7 @@ public final class Coordinator {
 
     /** Starts a round if there is anything to do in it, and says whether it has. */
     private boolean startRound(boolean draining) {
-        if (!rounds.hasRoom() || last.endedBy() != null || (pending != null && watermarks.haveEnded())) {
+        if (!rounds.hasRoom() || last.ended() || (pending != null && watermarks.haveEnded())) {
             return false;
         }
         long now = volume.now();
@@ -198,7 +199,10 @@ public final class Coordinator {
             covered = number + 1;
         }
         Round.Restore restore = number == 0 && resumes()
-                ? new Round.Restore(checkpoints.stateFolder(last.stateFolder()).toString(), last.states())
+                ? new Round.Restore(
+                        checkpoints.stateFolder(last.stateFolder()).toString(),
+                        last.states(),
+                        last.origin().run().equals(origin.run()))
                 : null;
         rounds.start(new Round(
                 now, batches, watermarks.advance(done, ends), staging, checkpoint, stateFolder, restore, ends));
@@ -247,7 +251,7 @@ public final class Coordinator {
                 barrier.stateFolder(),
                 batch.files(),
                 last.counts().plus(batch.counts()).plus(new StreamProgress.Counts(rowsIn, 0, 0, 0)),
-                ended ? self : null);
+                ended);
         checkpoints.commit(next);
         checkpoints.publish(next).ifPresent(file -> {
             throw new DataflowException(FailureCode.STORAGE_ERROR, file + " was lost while it was being published");

@@ -69,19 +69,20 @@ record Resumption(Program program, Checkpoints checkpoints, Volume volume) {
         return new Checkpoint(
                 after,
                 0,
-                new Checkpoint.Origin(Commits.newId().substring(0, NAME_LENGTH), null, List.of(), List.of()),
+                new Checkpoint.Origin(Commits.newId().substring(0, NAME_LENGTH), "", null, List.of(), List.of()),
                 Map.of(),
                 Map.of(),
                 -EventTime.END,
                 "",
                 List.of(),
                 StreamProgress.Counts.NONE,
-                null);
+                false);
     }
 
     private Optional<String> misfit(Checkpoint checkpoint, String self) {
-        if (checkpoint.endedBy() != null) {
-            return Optional.of("it had come to its end there").filter(why -> !self.equals(checkpoint.endedBy()));
+        if (checkpoint.ended()) {
+            return Optional.of("it had come to its end there")
+                    .filter(why -> !self.equals(checkpoint.origin().run()));
         }
         Map<String, Checkpoint.SavedState> saved = new HashMap<>(checkpoint.states());
         for (Operator operator : program.operators()) {
@@ -105,7 +106,25 @@ record Resumption(Program program, Checkpoints checkpoints, Volume volume) {
         return requireNonNull(program.stream()).backfills().stream()
                 .filter(input -> !checkpoint.origin().backfills().contains(input))
                 .findFirst()
-                .map(input -> "the bounded rows of " + input + " can join it only at its start");
+                .map(input -> "the bounded rows of " + input + " can join it only at its start")
+                .or(() -> rereader(checkpoint.inputs()));
+    }
+
+    /** A source that is new, or has taken another's place, starts at its beginning, where rows may have been read already. */
+    private Optional<String> rereader(Map<String, Checkpoint.Input> saved) {
+        Map<String, Operator> sources = StreamInputs.byName(program);
+        for (Map.Entry<String, Operator> source : sources.entrySet()) {
+            String place = StreamInputs.sourceOf(source.getValue()).place();
+            for (Map.Entry<String, Checkpoint.Input> read : saved.entrySet()) {
+                boolean overlap = place.startsWith(read.getValue().place())
+                        || read.getValue().place().startsWith(place);
+                if (overlap && !(saved.containsKey(source.getKey()) && sources.containsKey(read.getKey()))) {
+                    return Optional.of("step " + source.getValue().step()
+                            + " could read rows again that a source has read before the edit");
+                }
+            }
+        }
+        return Optional.empty();
     }
 
     private boolean isIntact(Checkpoint.SavedState state, Path folder) {

@@ -29,8 +29,11 @@ final class StreamInputs {
     /** By step. */
     private final Map<String, Input> inputs = new LinkedHashMap<>();
 
+    private final Map<String, Checkpoint.Input> saved;
+
     private static final class Input {
         private final String name;
+        private final String place;
         private final Unbounded.Enumerator enumerator;
         private final @Nullable EventTime eventTime;
         private long latest;
@@ -42,10 +45,11 @@ final class StreamInputs {
         /** The last round that had a batch of it. */
         private long lastRound = -1;
 
-        Input(String name, Unbounded.Enumerator enumerator, @Nullable EventTime eventTime, long latest, long now) {
+        Input(String name, Operator operator, Unbounded.Enumerator enumerator, long latest, long now) {
             this.name = name;
             this.enumerator = enumerator;
-            this.eventTime = eventTime;
+            this.place = sourceOf(operator).place();
+            this.eventTime = ((Body.Read) operator.body()).eventTime();
             this.latest = latest;
             this.lastBatch = now;
         }
@@ -68,21 +72,32 @@ final class StreamInputs {
             Map<String, Checkpoint.Input> saved,
             BiFunction<Unbounded, @Nullable JsonNode, Unbounded.Enumerator> open,
             long now) {
+        this.saved = saved;
+        byName(program).forEach((name, operator) -> {
+            Checkpoint.Input from = saved.get(name);
+            Unbounded source = sourceOf(operator);
+            Unbounded.Enumerator enumerator = DataflowException.inStep(
+                    operator.step(), () -> open.apply(source, from == null ? null : from.position()));
+            inputs.put(
+                    operator.step(),
+                    new Input(name, operator, enumerator, from == null ? -EventTime.END : from.latest(), now));
+        });
+    }
+
+    /** The operators that read unbounded sources, by the names that those have in a checkpoint. */
+    static Map<String, Operator> byName(Program program) {
         Map<String, Integer> alike = new HashMap<>();
+        Map<String, Operator> named = new LinkedHashMap<>();
         for (Operator operator : program.operators()) {
             if (operator.body() instanceof Body.Read read && read.source() instanceof Unbounded source) {
-                String name = source.identity() + " " + alike.merge(source.identity(), 1, Integer::sum);
-                Checkpoint.Input from = saved.get(name);
-                Input input = new Input(
-                        name,
-                        DataflowException.inStep(
-                                operator.step(), () -> open.apply(source, from == null ? null : from.position())),
-                        read.eventTime(),
-                        from == null ? -EventTime.END : from.latest(),
-                        now);
-                inputs.put(operator.step(), input);
+                named.put(source.identity() + " " + alike.merge(source.identity(), 1, Integer::sum), operator);
             }
         }
+        return named;
+    }
+
+    static Unbounded sourceOf(Operator operator) {
+        return (Unbounded) ((Body.Read) operator.body()).source();
     }
 
     /** The input for a round, by step. */
@@ -135,9 +150,11 @@ final class StreamInputs {
     Supplier<Map<String, Checkpoint.Input>> mark() {
         Map<Input, JsonNode> positions =
                 inputs.values().stream().collect(toMap(input -> input, input -> input.enumerator.position()));
-        return () -> inputs.values().stream()
-                .collect(toMap(
-                        input -> input.name,
-                        input -> new Checkpoint.Input(requireNonNull(positions.get(input)), input.latest)));
+        return () -> {
+            Map<String, Checkpoint.Input> all = new TreeMap<>(saved);
+            positions.forEach((input, position) ->
+                    all.put(input.name, new Checkpoint.Input(input.place, position, input.latest)));
+            return all;
+        };
     }
 }

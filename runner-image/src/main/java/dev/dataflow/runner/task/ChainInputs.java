@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Gives a chain's operators their input in each turn: from sources, from exchanges, and from each other. */
 final class ChainInputs {
@@ -122,10 +123,7 @@ final class ChainInputs {
         if (work.isPipelined(input.link())) {
             return requireNonNull(turn.arrived().get(input.link()));
         }
-        // Bounded rows that have joined a stream are part of its checkpoints. Only a join's build side is needed again.
-        boolean resumes = turn.round() != null && turn.round().restore() != null;
-        if (turn.number() > 0
-                || (resumes && !operator.buildsOn(operator.feed(input.link()).port()))) {
+        if (turn.number() > 0 || isInCheckpoint(operator, operator.feed(input.link()), turn.round())) {
             return List.of();
         }
         StageOutput stage = input.producer();
@@ -134,6 +132,13 @@ final class ChainInputs {
                 .mapToObj(index -> task.written(input, index, task.scratch().task(stage, index), tasks.get(index))
                         .orElseThrow())
                 .toList();
+    }
+
+    /** Whether bounded rows have come to a stream before its restart, and must not come again. */
+    private static boolean isInCheckpoint(Operator operator, Feed feed, @Nullable Round round) {
+        Round.Restore restore = round == null ? null : round.restore();
+        return restore != null
+                && (operator.takesOnce(feed) || (restore.ofThisRun() && !operator.buildsOn(feed.port())));
     }
 
     /** The next piece of the task's share of a bounded source. */

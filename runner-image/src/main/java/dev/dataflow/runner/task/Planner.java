@@ -91,7 +91,7 @@ public final class Planner {
         List<String> names = new ArrayList<>();
         for (Operator operator : graph.operators()) {
             for (Feed feed : operator.feeds()) {
-                if (streaming.get(operator.id()) && !streaming.get(feed.from()) && !operator.buildsOn(feed.port())) {
+                if (streaming.get(operator.id()) && !streaming.get(feed.from()) && operator.takesOnce(feed)) {
                     String name = graph.leavesOf(feed.from()).stream()
                             .map(leaf -> pipeline.step(leaf.step()))
                             .map(step -> step.spec().read() == null

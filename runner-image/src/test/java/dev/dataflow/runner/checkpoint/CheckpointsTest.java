@@ -38,14 +38,14 @@ class CheckpointsTest {
         return new Checkpoint(
                 1,
                 0,
-                new Checkpoint.Origin("stream", null, List.of(), List.of()),
+                new Checkpoint.Origin("stream", "job/1", null, List.of(), List.of()),
                 Map.of(),
                 Map.of(),
                 0,
                 stateFolder,
                 List.of(),
                 StreamProgress.Counts.NONE,
-                null);
+                false);
     }
 
     @Test

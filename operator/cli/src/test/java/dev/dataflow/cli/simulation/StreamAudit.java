@@ -46,7 +46,7 @@ final class StreamAudit {
     }
 
     boolean hasEnded() {
-        return last != null && last.endedBy() != null;
+        return last != null && last.ended();
     }
 
     private void renamed(Path from, Path to) {
