@@ -104,7 +104,7 @@ final class FileScan implements Source.Scan {
     }
 
     private void requireUnchanged() {
-        slices.forEach(slice -> source.folder().requireUnchanged(slice.file()));
+        slices.forEach(slice -> rows.input().requireUnchanged(slice.file()));
     }
 
     @Override

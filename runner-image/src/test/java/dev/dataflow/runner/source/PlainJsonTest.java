@@ -3,8 +3,12 @@ package dev.dataflow.runner.source;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.dataflow.model.failure.DataflowException;
+import dev.dataflow.runner.source.file.Input;
+import java.nio.file.Files;
+import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -62,6 +66,35 @@ class PlainJsonTest {
         }
     }
 
+    /** A file that is large and old enough for DuckDB's own reader. */
+    private FileSource rested(Watch watch, String name, String lines) {
+        inputs.with(name, lines + " ".repeat(Input.SMALL_FILE_BYTES) + "\n")
+                .change(() -> Files.setLastModifiedTime(inputs.path(name), FileTime.fromMillis(0)));
+        return watch.next().orElseThrow();
+    }
+
+    @Test
+    void aFileThatGrowsUnderDuckDbsReaderIsReadAgain() {
+        FileSource batch = rested(
+                new Watch(inputs, "in/*.json", "schema", "file_index INT"), "in/a.json", "{\"file_index\":7}\r\n");
+        Source.Scan scan = batch.scan(inputs.database(), batch.columns(), new Share(0, 1));
+        assertThat(scan.query()).contains("read_json(");
+        inputs.append("in/a.json", "{\"file_index\":8}\n");
+        assertThat(Inputs.refusal(scan::verify)).startsWith("StorageError");
+        assertThat(inputs.rows(batch, 1)).containsExactly("7");
+    }
+
+    @Test
+    void duckDbsReaderGivesFoldersAndOddLinesAsTheOtherDoes() {
+        Watch watch = new Watch(inputs, "in", "format", "json", "schema", "file_index INT, day INT");
+        assertThat(watch.rows(rested(watch, "in/day=1/a", "{\"file_index\":7}\r\n")))
+                .containsExactly("7|1");
+        assertThat(watch.rows(rested(watch, "in/b", "{\"day\":2}\r{\"day\":3}\n")))
+                .containsExactly("NULL|2", "NULL|3");
+        assertThat(Inputs.refusal(() -> watch.rows(rested(watch, "in/c", "{\"day\":1}\n{\"day\":2}{\"day\":3}\n"))))
+                .startsWith("BadData: in/c, line 2");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"BIGINT", "SMALLINT", "DOUBLE", "DECIMAL(20, 2)", "TIMESTAMP", "VARCHAR", "BOOLEAN"})
     void aLineGivesTheSameBesideOneThatIsNotPlain(String type) {
@@ -79,12 +112,16 @@ class PlainJsonTest {
             inputs.with("in/" + ++files + ".json", line);
             FileSource alone = watch.next().orElseThrow();
             inputs.with("in/" + ++files + ".json", line + "{}\n");
-            assertThat(read(alone)).as(line).isEqualTo(read(watch.next().orElseThrow()));
-            quick += alone.scan(inputs.database(), alone.columns(), new Share(0, 1))
-                            .query()
-                            .contains("json_keys")
-                    ? 0
-                    : 1;
+            String checked = read(watch.next().orElseThrow());
+            assertThat(read(alone)).as(line).isEqualTo(checked);
+            if (!alone.scan(inputs.database(), alone.columns(), new Share(0, 1))
+                    .query()
+                    .contains("json_keys")) {
+                quick++;
+                assertThat(read(rested(watch, "in/" + ++files + ".json", line)))
+                        .as(line)
+                        .isEqualTo(checked);
+            }
         }
         assertThat(quick).isPositive().isLessThan(values.size());
     }

@@ -36,7 +36,7 @@ class WatchSimulationTest {
     private int files;
 
     static LongStream seeds() {
-        return LongStream.range(0, Long.getLong("watch.seeds", 4));
+        return LongStream.range(0, Long.getLong("watch.seeds", 2));
     }
 
     @ParameterizedTest

@@ -105,6 +105,14 @@ public record Folder(String path, String shown, String encoding) {
         }
     }
 
+    boolean hasPinnedSize(InputFile file) {
+        try {
+            return Files.size(resolve(file)) == file.size();
+        } catch (IOException e) {
+            throw failure(file, e);
+        }
+    }
+
     public void requireUnchanged(InputFile file) {
         if (file.span() != null) {
             requireSame(file, file.span());
@@ -236,7 +244,7 @@ public record Folder(String path, String shown, String encoding) {
                         + "; move it out of path, put its unread rows into a file with a new name, and start the stream again");
     }
 
-    private DataflowException changed(InputFile file, String how) {
+    DataflowException changed(InputFile file, String how) {
         if (file.span() != null) {
             // A stream that starts again from its checkpoint finds out what has become of the file.
             return new DataflowException(

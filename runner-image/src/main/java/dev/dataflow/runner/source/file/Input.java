@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import org.duckdb.DuckDBTableFunction;
@@ -26,11 +27,18 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Input {
 
+    /** A file that has been left alone for this long is unlikely to grow while it is read. */
+    private static final long RESTED_MICROS = 10_000_000;
+
+    /** For files below this size, DuckDB's JSON reader spends more on opening than it gains in reading. */
+    public static final int SMALL_FILE_BYTES = 32 << 10;
+
     private final Database database;
     private final Folder folder;
     private final Map<String, Path> copies = new ConcurrentHashMap<>();
 
     private final Queue<TableFunctions.Registered> functions = new ConcurrentLinkedQueue<>();
+    private final Set<InputFile> takenWhole = ConcurrentHashMap.newKeySet();
     private volatile @Nullable IOException lastFailure;
 
     /** A table function's access to files. */
@@ -57,6 +65,32 @@ public final class Input {
         List<Path> paths = run.stream().map(Slice::file).map(this::utf8).toList();
         Compression compression = copied ? Compression.NONE : run.get(0).file().compression();
         return Sql.files(paths) + ", hive_partitioning = false, compression = " + Sql.text(compression.option());
+    }
+
+    /**
+     * Whether DuckDB may read the spans of some watched files by their paths, as they are all that the files hold. It would
+     * also read what is appended meanwhile, so {@link #requireUnchanged} then no longer lets them grow.
+     */
+    public boolean takesWhole(List<Slice> run) {
+        long rested = System.currentTimeMillis() * 1000 - RESTED_MICROS;
+        boolean takes = run.stream().mapToLong(Slice::bytes).sum() / run.size() >= SMALL_FILE_BYTES
+                && run.stream()
+                        .allMatch(slice -> slice.isWhole()
+                                && slice.file().start() == 0
+                                && slice.file().modified() < rested
+                                && folder.isPlain(slice.file())
+                                && folder.hasPinnedSize(slice.file()));
+        if (takes) {
+            run.forEach(slice -> takenWhole.add(slice.file()));
+        }
+        return takes;
+    }
+
+    public void requireUnchanged(InputFile file) {
+        folder.requireUnchanged(file);
+        if (takenWhole.contains(file) && !folder.hasPinnedSize(file)) {
+            throw folder.changed(file, "changed");
+        }
     }
 
     /** The list of files as they are stored. */

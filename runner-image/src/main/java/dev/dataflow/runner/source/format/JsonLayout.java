@@ -42,9 +42,6 @@ public record JsonLayout(
     /** Finds every number that a double might not hold, unless it is whole: DuckDB keeps the digits of those. */
     static final String LONG_NUMBER = "-?(?:[\\d.]{16,}(?:[eE][+-]?\\d+)?|[\\d.]+[eE]-\\d{3,})";
 
-    /** For files below this size, DuckDB's reader spends more on opening than it gains in reading. */
-    private static final int SMALL_FILE_BYTES = 32 << 10;
-
     /**
      * What a stream takes.
      *
@@ -66,7 +63,7 @@ public record JsonLayout(
 
     /** A SELECT of {@code file_index}, and of each object's text as {@code json}. */
     String objects(Input input, List<Slice> run) {
-        boolean areSmall = run.stream().mapToLong(Slice::bytes).sum() / run.size() < SMALL_FILE_BYTES;
+        boolean areSmall = run.stream().mapToLong(Slice::bytes).sum() / run.size() < Input.SMALL_FILE_BYTES;
         if (!run.get(0).isWhole()
                 || run.stream().anyMatch(slice -> !slice.file().isEntire())
                 || (lines && areSmall)) {

@@ -1,9 +1,9 @@
 package dev.dataflow.runner.source.format;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dataflow.model.Json;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.runner.duckdb.QueryException;
 import dev.dataflow.runner.duckdb.Sql;
@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * A stream's JSON lines that were found to be {@link PlainObjects}, and so need no further check. It is never stored.
@@ -53,18 +54,35 @@ record PlainJsonLayout(JsonLayout of, Map<String, PlainObjects.Kind> kinds) impl
 
     @Override
     public Relation relation(Input input, List<Slice> run, List<Field> fields) {
-        ObjectNode structure = JsonNodeFactory.instance.objectNode();
-        List<String> values = new ArrayList<>();
+        Map<String, String> types = new LinkedHashMap<>();
         for (Field field : fields) {
             PlainObjects.Kind kind = requireNonNull(kinds.get(field.name()));
             // The conversion would give NULL for a day that does not exist, where a cast fails.
-            structure.put(field.name(), (kind == PlainObjects.Kind.MOMENT ? PlainObjects.Kind.TEXT : kind).type);
-            values.add(Sql.cast("struct_extract(object, " + Sql.text(field.name()) + ")", kind.type));
+            types.put(field.name(), (kind == PlainObjects.Kind.MOMENT ? PlainObjects.Kind.TEXT : kind).type);
         }
+        List<String> aliases =
+                IntStream.range(0, fields.size()).mapToObj(index -> "p" + index).toList();
+        List<String> values = IntStream.range(0, fields.size())
+                .mapToObj(index -> Sql.cast(
+                        aliases.get(index), stored(fields.get(index).name()).orElseThrow()))
+                .toList();
+        if (input.takesWhole(run)) {
+            String columns = types.entrySet().stream()
+                    .map(column -> Sql.name(column.getKey()) + ": " + Sql.text(column.getValue()))
+                    .collect(joining(", ", "{", "}"));
+            return new Relation(
+                    "read_json(" + input.arguments(run) + ", format = 'newline_delimited', records = true, columns = "
+                            + columns + ", maximum_object_size = " + Blocks.MAX_LINE_BYTES + ") AS file("
+                            + Sql.names(aliases) + ")",
+                    values);
+        }
+        List<String> items = new ArrayList<>(List.of("file_index"));
+        types.keySet().forEach(key -> items.add("struct_extract(object, " + Sql.text(key) + ")"));
+        String objects = "(SELECT file_index, json_transform(json, "
+                + Sql.text(Json.MAPPER.valueToTree(types).toString()) + ") AS object FROM (" + of.objects(input, run)
+                + "))";
         return new Relation(
-                "(SELECT file_index, json_transform(json, " + Sql.text(structure.toString()) + ") AS object FROM ("
-                        + of.objects(input, run) + "))",
-                values);
+                "(" + Sql.select(items, objects) + ") AS file(file_index, " + Sql.names(aliases) + ")", values);
     }
 
     @Override

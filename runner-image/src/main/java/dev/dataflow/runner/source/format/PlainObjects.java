@@ -130,8 +130,18 @@ final class PlainObjects {
     }
 
     private boolean isIgnored(int from, int to) {
+        boolean mayBeKnown = false;
+        for (int at = from; at < to; at++) {
+            mayBeKnown |= text[at] < 0 || text[at] == '\\';
+        }
+        for (byte[] known : keys) {
+            mayBeKnown |= known.length == to - from && (from == to || (known[0] | ' ') == (text[from] | ' '));
+        }
+        if (!ignoresOthers || !mayBeKnown) {
+            return ignoresOthers;
+        }
         String name = new String(text, from, to - from, UTF_8);
-        return ignoresOthers && name.indexOf('\\') < 0 && names.stream().noneMatch(name::equalsIgnoreCase);
+        return name.indexOf('\\') < 0 && names.stream().noneMatch(name::equalsIgnoreCase);
     }
 
     private int afterValue(int start, Kind kind) {
@@ -221,7 +231,8 @@ final class PlainObjects {
 
     private int afterSpace(int start) {
         int at = start;
-        while (at < end && text[at] <= ' ' && text[at] >= 0) {
+        // DuckDB's own reader does not end a line at a lone carriage return.
+        while (at < end && text[at] <= ' ' && text[at] >= 0 && (text[at] != '\r' || letter(at + 1) == '\n')) {
             at++;
         }
         return at;
