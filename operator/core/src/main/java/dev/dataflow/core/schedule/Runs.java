@@ -81,8 +81,8 @@ public final class Runs {
     }
 
     /**
-     * Lets any edit at all give a failed job its next run, where the annotation would be no remedy: a stream would lose its
-     * checkpoint by it, and a region that does not fit is mended by a field that otherwise starts no run.
+     * Lets any edit at all give a failed job its next run, where that redoes nothing: a stream goes on from its checkpoint,
+     * and a region that does not fit has not started. What mends them, such as more memory or pods, otherwise starts no run.
      *
      * @param generation that of the job's spec
      */

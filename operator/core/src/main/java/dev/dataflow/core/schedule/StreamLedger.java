@@ -27,7 +27,7 @@ public record StreamLedger(
         @Nullable Long drainingSince) {
     static final StreamLedger NONE = new StreamLedger(null, null, 0, new Health(false, 0), null, null);
 
-    /** Whether its coordinator has told of a checkpoint since it last started, and since when that has been so. */
+    /** Whether its coordinator has told of a checkpoint since it last started and is not being stopped, and since when that has been so. */
     public record Health(boolean ready, long since) {
         private Health turned(boolean to, long now) {
             return to == ready ? this : new Health(to, now);
@@ -50,7 +50,7 @@ public record StreamLedger(
                 progress,
                 state.request().state(),
                 before.restarts,
-                current ? before.health.turned(true, state.now()) : before.health,
+                current && before.drainingSince == null ? before.health.turned(true, state.now()) : before.health,
                 before.settings,
                 before.drainingSince));
         if (later) {
@@ -86,7 +86,7 @@ public record StreamLedger(
     }
 
     StreamLedger draining(long now) {
-        return new StreamLedger(progress, state, restarts, health, settings, now);
+        return new StreamLedger(progress, state, restarts, health.turned(false, now), settings, now);
     }
 
     StreamLedger stopped(long now) {

@@ -215,6 +215,8 @@ class StreamsTest extends SchedulerRig {
     @ValueSource(strings = {"'checkpoint': {'interval': '1s'}", "'runner': {'labels': {'a': 'b'}}"})
     void anEditOfSettingsDrainsAndRestartsWithinTheRun(String fields) {
         assertThat(edit(stream(fields, "1s"))).isEmpty();
+        hear(checkpoint(1));
+        assertThat(conditions()).contains("Ready=False");
 
         assertThat(endDrain()).containsExactly("r1-s1-0-g1-a1", "r1-s2-0-g1-a1", "r1-finish-g1-a1");
         decide();
