@@ -69,17 +69,37 @@
               <includes>
                 <include>**/*E2E.java</include>
               </includes>
+              <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
               <classesDirectory>${project.build.outputDirectory}</classesDirectory>
               <systemPropertyVariables>
                 <project.root>${maven.multiModuleProjectDirectory}</project.root>
               </systemPropertyVariables>
             </configuration>
             <executions>
+              <!-- The tests mostly wait for pods, so two run at once. -->
               <execution>
+                <id>side-by-side</id>
                 <goals>
                   <goal>integration-test</goal>
                   <goal>verify</goal>
                 </goals>
+                <configuration>
+                  <excludedGroups>alone</excludedGroups>
+                  <forkCount>2</forkCount>
+                  <argLine>-Dcluster.namespace=lane${surefire.forkNumber}</argLine>
+                </configuration>
+              </execution>
+              <execution>
+                <id>alone</id>
+                <goals>
+                  <goal>integration-test</goal>
+                  <goal>verify</goal>
+                </goals>
+                <configuration>
+                  <groups>alone</groups>
+                  <reportsDirectory>${project.build.directory}/failsafe-reports/alone</reportsDirectory>
+                  <summaryFile>${project.build.directory}/failsafe-reports/alone/failsafe-summary.xml</summaryFile>
+                </configuration>
               </execution>
             </executions>
           </plugin>

@@ -67,8 +67,13 @@ final class Admission {
     }
 
     private static void install(String name, String condition, String change) {
-        Cluster.apply(
-                POLICY.replace("NAME", name).replace("CONDITION", condition).replace("CHANGE", change));
+        // Server-side, since the other process may be making it just now.
+        Cluster.run(
+                        POLICY.replace("NAME", name)
+                                .replace("CONDITION", condition)
+                                .replace("CHANGE", change),
+                        "kubectl apply --server-side --force-conflicts -f -".split(" "))
+                .ok();
         Cluster.eventually(() -> assertThat(Cluster.sh(
                         "kubectl run probe --image=none --dry-run=server -o yaml --labels=dataflow.dev/stage=1 --annotations="
                                 + name + "=1"))

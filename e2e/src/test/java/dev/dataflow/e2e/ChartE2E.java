@@ -19,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The chart, installed as a user would. */
+@Alone
 class ChartE2E extends ClusterTest {
     private static final String CHART = "charts/dataflow-operator";
     private static final String ACCOUNT = "--as=system:serviceaccount:default:dataflow-operator";

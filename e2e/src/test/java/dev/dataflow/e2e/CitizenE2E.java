@@ -44,11 +44,10 @@ class CitizenE2E extends ClusterTest {
     void aGatedPodWaitsPastTheStartTimeout() throws IOException {
         apply(tally("tally", 0, "startTimeoutSeconds: 8\n" + Admission.gate("plan")));
         awaitStatus(
-                "default",
                 "tally",
                 status ->
                         status.phase().isFinal() || status.progress().duration().matches("[1-9]\\ds"));
-        assertThat(awaitReason("default", "tally", "SchedulingGated").phase()).isEqualTo(Phase.PENDING);
+        assertThat(awaitReason("tally", "SchedulingGated").phase()).isEqualTo(Phase.PENDING);
         apply(tally("tally", 0, Admission.gate("plan")));
         Admission.openGates();
 
@@ -109,12 +108,13 @@ class CitizenE2E extends ClusterTest {
                 .startsWith("Invalid"));
         assertThat(sh("kubectl get dataflowjobs,pods,configmaps,events -o yaml")
                         + sh("kubectl logs -l dataflow.dev/job")
-                        + sh("kubectl logs deployment/dataflow-operator"))
+                        + sh("kubectl logs deployment/dataflow-operator --namespace default"))
                 .doesNotContain("hunter2");
         sh("kubectl delete secret " + dir);
     }
 
     @Test
+    @Alone
     void twoReplicasForOneNamespaceHaveNoRightsElsewhereAndTheSecondTakesOver() throws IOException {
         String namespace = newNamespace();
         sh(UPGRADE + "--set operator.replicas=2,namespaces={" + namespace + "}");

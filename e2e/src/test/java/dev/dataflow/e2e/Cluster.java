@@ -2,6 +2,7 @@ package dev.dataflow.e2e;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
@@ -10,6 +11,7 @@ import dev.dataflow.model.status.JobStatus;
 import dev.dataflow.model.status.Phase;
 import dev.dataflow.resources.DataflowJob;
 import dev.dataflow.resources.Labels;
+import io.fabric8.kubernetes.api.model.HasMetadata;
 import io.fabric8.kubernetes.api.model.Pod;
 import io.fabric8.kubernetes.client.Config;
 import io.fabric8.kubernetes.client.KubernetesClient;
@@ -19,11 +21,16 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -36,19 +43,55 @@ final class Cluster {
     /** Generous, since it only bounds a test that has gone wrong. */
     static final Duration PATIENCE = Duration.ofMinutes(3);
 
-    /** Only e2e/run sets these, so no test can reach the user's own cluster. */
-    private static final String KUBECONFIG = requireNonNull(System.getProperty("cluster.kubeconfig"), "use e2e/run");
+    /** This process's namespace. Those that its tests make have names that start with it. */
+    static final String NAMESPACE = System.getProperty("cluster.namespace", "default");
 
-    static final Path DATA = Path.of(System.getProperty("cluster.data"));
+    /** Only e2e/run sets this, so no test can reach the user's own cluster. */
+    private static final String KUBECONFIG =
+            inOwnNamespace(requireNonNull(System.getProperty("cluster.kubeconfig"), "use e2e/run"));
+
+    private static final Path SHARED = Path.of(System.getProperty("cluster.data"));
+
+    /** The folder of the namespace's claim. */
+    static final Path DATA = NAMESPACE.equals("default") ? SHARED : newFolder(SHARED);
 
     /** A folder like it that holds only 16 MiB. */
-    static final Path SMALL = Path.of(DATA + "-small");
+    static final Path SMALL = Path.of(SHARED + "-small");
 
     static final KubernetesClient CLIENT = new KubernetesClientBuilder()
             .withConfig(Config.fromKubeconfig(new File(KUBECONFIG)))
             .build();
 
+    private static boolean entered;
+
     private Cluster() {}
+
+    /** Makes the namespace, with a new volume, and has kubectl use it. */
+    static void enterNamespace() {
+        if (!entered && !DATA.equals(SHARED)) {
+            entered = true;
+            sh("kubectl config set-context --current --namespace " + NAMESPACE);
+            sh("kubectl delete --ignore-not-found namespace/" + NAMESPACE + " pv/" + NAMESPACE + "-dataflow-data");
+            claim(NAMESPACE, "dataflow-data", DATA, "none");
+        }
+    }
+
+    /** A copy of the kubeconfig, which can have a namespace of its own. */
+    private static String inOwnNamespace(String kubeconfig) {
+        try {
+            return Files.copy(
+                            Path.of(kubeconfig),
+                            ROOT.resolve("e2e/target/kubeconfig-" + NAMESPACE),
+                            StandardCopyOption.REPLACE_EXISTING)
+                    .toString();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static boolean isOurs(HasMetadata object) {
+        return object.getMetadata().getNamespace().startsWith(NAMESPACE);
+    }
 
     record Output(int status, String text) {
         String ok() {
@@ -89,7 +132,7 @@ final class Cluster {
 
     /** Takes the steps as a YAML list, which other fields of the spec may follow. */
     static String job(String name, String steps) {
-        return job("default", name, steps);
+        return job(NAMESPACE, name, steps);
     }
 
     static String job(String namespace, String name, String steps) {
@@ -112,8 +155,12 @@ final class Cluster {
                 .getStatus();
     }
 
+    static JobStatus awaitStatus(String name, Predicate<JobStatus> wanted) {
+        return awaitStatus(NAMESPACE, name, wanted);
+    }
+
     static JobStatus awaitEnd(String name) {
-        return awaitStatus("default", name, status -> status.phase().isFinal());
+        return awaitStatus(name, status -> status.phase().isFinal());
     }
 
     static JobStatus awaitSuccess(String name) {
@@ -154,6 +201,10 @@ final class Cluster {
         return awaitStatus(namespace, name, status -> reason.equals(status.reason()));
     }
 
+    static JobStatus awaitReason(String name, String reason) {
+        return awaitReason(NAMESPACE, name, reason);
+    }
+
     static List<Pod> operatorPods() {
         return CLIENT.pods()
                 .inAnyNamespace()
@@ -169,35 +220,96 @@ final class Cluster {
 
     /** Signals a pod's container from outside, as the kernel would. It may have ended already. */
     static void signal(String name, Pod pod) {
-        String id =
-                pod.getStatus().getContainerStatuses().get(0).getContainerID().replaceFirst(".*//", "");
-        run("", "e2e/providers/native", "signal", name, nodeNumber(pod), id);
+        run("", "e2e/providers/native", "signal", name, nodeNumber(pod), containerId(pod));
+    }
+
+    /** The first process of a running pod. */
+    static ProcessHandle process(Pod pod) {
+        return ProcessHandle.of(
+                        Long.parseLong(sh("e2e/providers/native pid " + nodeNumber(pod) + " " + containerId(pod))
+                                .strip()))
+                .orElseThrow();
+    }
+
+    private static String containerId(Pod pod) {
+        return pod.getStatus().getContainerStatuses().get(0).getContainerID().replaceFirst(".*//", "");
+    }
+
+    /** The number of the node that the operator is not on. */
+    static String otherNode() {
+        return nodeNumber(operatorPods().get(0)).equals("1") ? "2" : "1";
+    }
+
+    /** The field of a runner that draws its pods to a node, for as long as that is there. */
+    static String drawnTo(String node) {
+        return "affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, preference:"
+                + " {matchFields: [{key: metadata.name, operator: In, values: [node" + node + "]}]}}]}}";
+    }
+
+    /** Does something while a node's plug is pulled. */
+    static void withoutNode(String node, ThrowingRunnable meanwhile) throws Throwable {
+        sh("e2e/cluster stop-node " + node);
+        try {
+            meanwhile.run();
+        } finally {
+            sh("e2e/cluster start-node " + node);
+            sh("kubectl wait --for=condition=Ready node --all --timeout=3m");
+        }
+    }
+
+    /** The size of each file under a folder in which files come and go. */
+    static Map<String, Long> sizes(Path folder) {
+        Map<String, Long> sizes = new TreeMap<>();
+        Deque<File> open = new ArrayDeque<>(List.of(folder.toFile()));
+        while (!open.isEmpty()) {
+            for (File file : requireNonNullElse(open.pop().listFiles(), new File[0])) {
+                if (file.isDirectory()) {
+                    open.push(file);
+                } else {
+                    sizes.put(folder.relativize(file.toPath()).toString(), file.length());
+                }
+            }
+        }
+        return sizes;
+    }
+
+    static boolean isOf(String job, Pod pod) {
+        return pod.getMetadata().getLabels().get(Labels.JOB).equals(job);
     }
 
     static String nodeNumber(Pod pod) {
         return pod.getSpec().getNodeName().substring("node".length());
     }
 
-    /** Makes a claim, and its namespace, for a folder that all nodes have. */
+    /** Makes a claim, and its namespace, for a folder that all nodes have. It goes when the test ends. */
     static void claim(String namespace, String name, Path folder) {
+        claim(namespace, name, folder, NAMESPACE);
+    }
+
+    private static void claim(String namespace, String name, Path folder, String owner) {
         apply("""
                 {apiVersion: v1, kind: Namespace, metadata: {name: SPACE}}
                 ---
                 apiVersion: v1
                 kind: PersistentVolume
-                metadata: {name: SPACE-NAME, labels: {test: "true"}}
+                metadata: {name: SPACE-NAME, labels: {test: OWNER}}
                 spec: {storageClassName: SPACE-NAME, capacity: {storage: 1Gi}, accessModes: [ReadWriteMany], hostPath: {path: "FOLDER"}}
                 ---
                 apiVersion: v1
                 kind: PersistentVolumeClaim
-                metadata: {name: NAME, namespace: SPACE, labels: {test: "true"}}
+                metadata: {name: NAME, namespace: SPACE, labels: {test: OWNER}}
                 spec: {storageClassName: SPACE-NAME, accessModes: [ReadWriteMany], resources: {requests: {storage: 1Gi}}}
-                """.replace("SPACE", namespace).replace("NAME", name).replace("FOLDER", folder.toString()));
+                """.replace("SPACE", namespace)
+                .replace("NAME", name)
+                .replace("OWNER", owner)
+                .replace("FOLDER", folder.toString()));
         eventually(() -> sh("kubectl get serviceaccount default --namespace " + namespace));
     }
 
     static List<Pod> runnerPods() {
-        return CLIENT.pods().inAnyNamespace().withLabel(Labels.JOB).list().getItems();
+        return CLIENT.pods().inAnyNamespace().withLabel(Labels.JOB).list().getItems().stream()
+                .filter(Cluster::isOurs)
+                .toList();
     }
 
     /** The paths under a folder, relative to it. */
@@ -223,8 +335,16 @@ final class Cluster {
     }
 
     /** A new folder on the shared volume that pods may write to. */
-    static Path newFolder() throws IOException {
-        return Files.setPosixFilePermissions(
-                Files.createTempDirectory(DATA, "test"), PosixFilePermissions.fromString("rwxrwxrwx"));
+    static Path newFolder() {
+        return newFolder(DATA);
+    }
+
+    private static Path newFolder(Path parent) {
+        try {
+            return Files.setPosixFilePermissions(
+                    Files.createTempDirectory(parent, NAMESPACE + "-"), PosixFilePermissions.fromString("rwxrwxrwx"));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 }

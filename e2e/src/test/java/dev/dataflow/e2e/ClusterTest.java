@@ -10,6 +10,7 @@ import io.fabric8.kubernetes.client.informers.SharedIndexInformer;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -22,6 +23,9 @@ abstract class ClusterTest {
     /** The latest state of every runner pod that has existed during the test, by UID. */
     final Map<String, Pod> pods = new ConcurrentHashMap<>();
 
+    /** Those on which nothing may be left. */
+    final List<Path> volumes = new ArrayList<>();
+
     Path folder;
     String dir;
 
@@ -29,14 +33,18 @@ abstract class ClusterTest {
     private Instant start;
 
     @BeforeEach
-    void watch() throws IOException {
+    void watch() {
+        Cluster.enterNamespace();
         start = Instant.now();
         folder = Cluster.newFolder();
         dir = folder.getFileName().toString();
+        volumes.addAll(List.of(Cluster.DATA, folder));
         informer = Cluster.CLIENT.pods().inAnyNamespace().withLabel(Labels.JOB).inform(new ResourceEventHandler<>() {
             @Override
             public void onAdd(Pod pod) {
-                pods.put(pod.getMetadata().getUid(), pod);
+                if (Cluster.isOurs(pod)) {
+                    pods.put(pod.getMetadata().getUid(), pod);
+                }
             }
 
             @Override
@@ -53,10 +61,20 @@ abstract class ClusterTest {
 
     /** The stage and task of each pod so far. */
     List<String> tasks() {
+        return pods.values().stream().map(ClusterTest::task).toList();
+    }
+
+    /** The same for one job's. */
+    List<String> tasks(String job) {
         return pods.values().stream()
-                .map(pod -> pod.getMetadata().getLabels())
-                .map(labels -> labels.get(Labels.STAGE) + "/" + labels.get(Labels.TASK))
+                .filter(pod -> Cluster.isOf(job, pod))
+                .map(ClusterTest::task)
                 .toList();
+    }
+
+    static String task(Pod pod) {
+        Map<String, String> labels = pod.getMetadata().getLabels();
+        return labels.get(Labels.STAGE) + "/" + labels.get(Labels.TASK);
     }
 
     /** The job of {@link Tally} in the test's folder, with more fields of the spec. */
@@ -93,21 +111,24 @@ abstract class ClusterTest {
     @AfterEach
     void deletingTheJobsLeavesNothing() {
         informer.close();
-        Cluster.sh("kubectl rollout status deployment/dataflow-operator --timeout=3m");
-        Cluster.sh("kubectl delete dataflowjobs --all --all-namespaces --timeout=3m");
+        Cluster.sh("kubectl rollout status deployment/dataflow-operator --namespace default --timeout=3m");
+        List.of(Cluster.NAMESPACE, dir)
+                .forEach(namespace ->
+                        Cluster.sh("kubectl delete dataflowjobs --all --timeout=3m --namespace " + namespace));
 
-        assertThat(List.of(Cluster.DATA, Cluster.SMALL, folder))
+        assertThat(volumes)
                 .flatMap(volume -> Cluster.under(volume.resolve(".dataflow")))
                 .isEmpty();
         Cluster.eventually(() -> {
             assertThat(Cluster.runnerPods()).isEmpty();
             assertThat(Cluster.CLIENT.configMaps().inAnyNamespace().list().getItems())
+                    .filteredOn(Cluster::isOurs)
                     .map(map -> map.getMetadata().getName())
                     .noneMatch(name -> name.endsWith("-ledger") || name.equals("dataflow-leftovers"));
         });
-        Cluster.sh("kubectl delete pvc,pv -l test --all-namespaces --wait=false");
+        Cluster.sh("kubectl delete pvc,pv --all-namespaces --wait=false -l test=" + Cluster.NAMESPACE);
         Cluster.sh("kubectl delete namespace --ignore-not-found --wait=false " + dir);
-        assertThat(Cluster.sh("kubectl logs deployment/dataflow-operator --since-time=" + start))
+        assertThat(Cluster.sh("kubectl logs deployment/dataflow-operator --namespace default --since-time=" + start))
                 .doesNotContain(" ERROR ", " WARN ", "\tat ");
     }
 }

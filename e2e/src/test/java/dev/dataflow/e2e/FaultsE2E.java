@@ -44,7 +44,7 @@ class FaultsE2E extends ClusterTest {
     @Test
     void podsAreDeletedWhilePendingAndWhileRunning() throws IOException {
         apply(tally("tally", 4000, FOUR + Admission.gate("1")));
-        awaitReason("default", "tally", "SchedulingGated");
+        awaitReason("tally", "SchedulingGated");
         Cluster.eventually(() -> assertThat(tasks()).contains("1/3"));
         sh("kubectl delete pods -l dataflow.dev/stage=1");
         apply(tally("tally", 4000, FOUR));
@@ -77,40 +77,50 @@ class FaultsE2E extends ClusterTest {
     }
 
     @Test
-    void theOperatorIsKilledAndNoFinishedTaskRunsAgain() throws IOException {
+    @Alone
+    void theOperatorIsKilledAndNoFinishedTaskRunsAgainNorDoesAStreamRestart() throws IOException, InterruptedException {
         Cluster.assumeNative();
-        apply(tally("tally", 2000, FOUR + "maxRunningPods: 2"));
-        awaitStatus(
-                "default",
-                "tally",
-                status -> status.stages() != null && status.stages().get(0).succeeded() > 0);
-        Cluster.signal("KILL", Cluster.operatorPods().get(0));
+        try (Clicks clicks = new Clicks(folder, 200)) {
+            clicks.apply("", "");
+            apply(tally("tally", 2000, FOUR + "maxRunningPods: 2"));
+            clicks.awaitOutput(0);
+            awaitStatus(
+                    "tally",
+                    status -> status.stages() != null && status.stages().get(0).succeeded() > 0);
 
-        assertThat(awaitSuccess("tally").run()).isEqualTo(1);
-        assertUndisturbedOutput();
-        assertThat(tasks()).containsOnlyOnce("plan/0", "1/0", "1/1", "1/2", "1/3");
+            Cluster.signal("KILL", Cluster.operatorPods().get(0));
+
+            assertThat(awaitSuccess("tally").run()).isEqualTo(1);
+            assertUndisturbedOutput();
+            assertThat(tasks("tally")).containsOnlyOnce("plan/0", "1/0", "1/1", "1/2", "1/3");
+            clicks.assertBatchAnswer();
+            assertThat(tasks("clicks")).containsExactlyInAnyOrder("plan/0", "1/0", "finish/0");
+        }
     }
 
     @Test
-    void aNodeIsUnpluggedAndWhatItsPodsKeptIsSweptOnceItIsBack() throws IOException {
+    @Alone
+    void aNodeIsUnpluggedUnderAJobAndAStreamAndWhatItsPodsKeptIsSweptOnceItIsBack() throws Throwable {
         Cluster.assumeNative();
-        String node = Cluster.nodeNumber(Cluster.operatorPods().get(0)).equals("1") ? "2" : "1";
-        String drawn =
-                "runner: {affinity: {nodeAffinity: {preferredDuringSchedulingIgnoredDuringExecution: [{weight: 100, preference:"
-                        + " {matchFields: [{key: metadata.name, operator: In, values: [node" + node + "]}]}}]}}}";
-        apply(tally("tally", 4000, "parallelism: 2\n" + drawn));
-        Cluster.awaitRunning("1", pod -> Cluster.nodeNumber(pod).equals(node));
-        sh("e2e/cluster stop-node " + node);
-        try {
-            assertThat(failedAttempts(awaitSuccess("tally"))).isPositive();
-            assertUndisturbedOutput();
-            sh("kubectl delete dataflowjob tally --timeout=3m");
-            assertThat(Cluster.under(Cluster.DATA.resolve(".dataflow"))).anyMatch(path -> path.endsWith("outcome-1"));
-        } finally {
-            sh("e2e/cluster start-node " + node);
-            sh("kubectl wait --for=condition=Ready node --all --timeout=3m");
-        }
+        String node = Cluster.otherNode();
+        try (Clicks clicks = new Clicks(folder, 200)) {
+            clicks.apply("", Cluster.drawnTo(node));
+            clicks.awaitOutput(0);
+            apply(tally("tally", 4000, "parallelism: 2\nrunner: {" + Cluster.drawnTo(node) + "}"));
+            Cluster.awaitRunning(
+                    "1",
+                    pod -> Cluster.isOf("tally", pod) && Cluster.nodeNumber(pod).equals(node));
 
+            Cluster.withoutNode(node, () -> {
+                assertThat(failedAttempts(awaitSuccess("tally"))).isPositive();
+                assertUndisturbedOutput();
+                clicks.awaitOutput(1);
+                clicks.assertBatchAnswer();
+                sh("kubectl delete dataflowjobs tally clicks --timeout=3m");
+                assertThat(Cluster.under(Cluster.DATA.resolve(".dataflow")))
+                        .anyMatch(path -> path.endsWith("outcome-1"));
+            });
+        }
         Cluster.eventually(() -> assertThat(Cluster.runnerPods()).isEmpty());
         apply(job("later", "- generate: {rows: 1}\n- take: 1"));
         awaitSuccess("later");
@@ -134,7 +144,6 @@ class FaultsE2E extends ClusterTest {
     void aShuffleFileIsDeletedAndAnotherTruncated() throws IOException {
         apply(tally("tally", 0, FOUR + Admission.gate("2")));
         awaitStatus(
-                "default",
                 "tally",
                 status -> status.stages() != null && status.stages().get(0).phase() == Phase.SUCCEEDED);
         Path scratch = Cluster.DATA.resolve(".dataflow");
@@ -172,6 +181,7 @@ class FaultsE2E extends ClusterTest {
     @Test
     void aFullVolumeFailsTheJobKeepsTheOldOutputAndIsFreedAgain() throws IOException {
         Cluster.assumeNative();
+        volumes.add(Cluster.SMALL);
         Cluster.claim(dir, "dataflow-data", Cluster.SMALL);
         apply(job(dir, "tally", Tally.steps("out, mode: overwrite", 0)));
         awaitStatus(dir, "tally", status -> status.phase() == Phase.SUCCEEDED);
@@ -195,7 +205,6 @@ class FaultsE2E extends ClusterTest {
         List<String> names = List.of("one", "other");
         names.forEach(name -> apply(tally(name, 0, "parallelism: 2\n" + Admission.gate("finish"))));
         names.forEach(name -> awaitStatus(
-                "default",
                 name,
                 status -> status.stages() != null
                         && status.stages().get(1).phase() == Phase.SUCCEEDED

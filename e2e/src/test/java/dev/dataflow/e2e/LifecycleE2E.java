@@ -30,7 +30,6 @@ class LifecycleE2E extends ClusterTest {
         String fields = "parallelism: 4\nmaxRunningPods: 2\n";
         apply(tally("tally", 2000, fields));
         awaitStatus(
-                "default",
                 "tally",
                 status -> status.stages() != null && status.stages().get(0).succeeded() >= 2);
         apply(tally("tally", 2000, fields + "suspend: true"));
@@ -129,21 +128,23 @@ class LifecycleE2E extends ClusterTest {
         awaitSuccess("sound");
         for (String spec : specs) {
             String name = "stuck-" + specs.indexOf(spec);
-            assertThat(awaitStatus("default", name, status -> status.message() != null)
-                            .message())
+            assertThat(awaitStatus(name, status -> status.message() != null).message())
                     .contains(causes.get(spec));
             apply(job(name, TINY + spec + "\nstartTimeoutSeconds: 1"));
             JobStatus failed = Cluster.awaitEnd(name);
             assertThat(failed.reason() + " " + failed.message())
                     .startsWith("StartTimeout ")
                     .contains(causes.get(spec));
+            // The limit would hold for the cleanup at its deletion too.
+            apply(job(name, TINY + spec));
         }
-        assertThat(awaitReason("default", "queued", "Unschedulable").message()).contains("Insufficient cpu");
+        assertThat(awaitReason("queued", "Unschedulable").message()).contains("Insufficient cpu");
+        sh("kubectl patch dataflowjob queued --type=merge --patch {\"spec\":{\"startTimeoutSeconds\":null}}");
     }
 
     @Test
     void aReadOnlyVolumeIsNamed() {
-        Cluster.claim("default", dir, folder);
+        Cluster.claim(Cluster.NAMESPACE, dir, folder);
         apply(job("refused", """
                 - generate: {rows: 1}
                 - write: {path: /v/out}
@@ -156,9 +157,11 @@ class LifecycleE2E extends ClusterTest {
     }
 
     @Test
+    @Alone
     void anEditThatRemovesAMountLeavesNothingStagedOnIt() throws IOException {
         Cluster.assumeNative();
-        Cluster.claim("default", dir, Cluster.SMALL);
+        volumes.add(Cluster.SMALL);
+        Cluster.claim(Cluster.NAMESPACE, dir, Cluster.SMALL);
         apply(job("tally", Tally.steps("/v/" + dir, 600_000) + """
                 parallelism: 1
                 runner:

@@ -44,7 +44,7 @@ class RunsE2E extends ClusterTest {
     @Test
     void anEditOrTheAnnotationStartsANewRunAndOtherEditsDoNot() throws IOException {
         apply(counting(10, true));
-        JobStatus waiting = awaitStatus("default", "count", status -> status.reason() != null);
+        JobStatus waiting = awaitStatus("count", status -> status.reason() != null);
         assertThat(waiting.phase() + " " + waiting.reason()).isEqualTo("Pending Unschedulable");
 
         apply(counting(10, false));
@@ -60,7 +60,7 @@ class RunsE2E extends ClusterTest {
         // Even without its ledger, the job goes on to the next run, and does not report the last one's outcome again.
         sh("kubectl delete configmaps -l dataflow.dev/job=count");
         sh("kubectl annotate dataflowjob/count dataflow.dev/rerun=again");
-        awaitStatus("default", "count", status -> status.run() == 4 && status.phase() == Phase.SUCCEEDED);
+        awaitStatus("count", status -> status.run() == 4 && status.phase() == Phase.SUCCEEDED);
         assertThat(Cluster.under(Cluster.DATA.resolve(".dataflow"))).noneMatch(path -> path.contains("/run-"));
     }
 
@@ -77,7 +77,7 @@ class RunsE2E extends ClusterTest {
 
         assertThat(awaitSuccess("count").reason()).isEqualTo("RerunRequired");
         sh("kubectl annotate dataflowjob/count dataflow.dev/rerun=again");
-        awaitStatus("default", "count", status -> status.run() == 2 && status.phase() == Phase.SUCCEEDED);
+        awaitStatus("count", status -> status.run() == 2 && status.phase() == Phase.SUCCEEDED);
         assertThat(output()).containsExactlyInAnyOrder("0", "0", "1");
     }
 
@@ -95,8 +95,7 @@ class RunsE2E extends ClusterTest {
     void aJobWhoseClaimIsMissingSaysSoAndCanBeDeleted() {
         apply(job("count", "- generate: {rows: 1}\n- take: 1\nvolume: {claimName: absent}"));
 
-        assertThat(awaitStatus("default", "count", status -> status.reason() != null)
-                        .message())
+        assertThat(awaitStatus("count", status -> status.reason() != null).message())
                 .contains("no PersistentVolumeClaim absent");
         assertThat(Cluster.tryApply(job("count", "- generate: {rows: 1}\n- take: 1"))
                         .text())

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** Ten times a pod's memory goes through it. This takes minutes and 25 GB of disk, so it runs only with -Dspill. */
 @EnabledIfSystemProperty(named = "spill", matches = "true")
+@Alone
 class SpillE2E extends ClusterTest {
     private static final int ROWS = 21_000_000;
 
@@ -30,9 +31,7 @@ class SpillE2E extends ClusterTest {
                 "spill",
                 steps + "parallelism: 1\nretry: {maxAttempts: 1}\nrunner: {resources: {limits: {memory: 1Gi}}}"));
         await().atMost(Duration.ofMinutes(20))
-                .until(() -> Cluster.awaitStatus("default", "spill", any -> true)
-                        .phase()
-                        .isFinal());
+                .until(() -> Cluster.awaitStatus("spill", any -> true).phase().isFinal());
         JobStatus status = Cluster.awaitSuccess("spill");
         return status.results() == null
                 ? List.of()
