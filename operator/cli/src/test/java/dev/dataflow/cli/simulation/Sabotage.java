@@ -4,7 +4,7 @@ package dev.dataflow.cli.simulation;
 enum Sabotage {
     NONE,
     /** A later commit replaces the first. */
-    LAST_ATTEMPT_WINS,
+    LAST_ATTEMPT_WINS(Story.STAGES, 251),
     /** A task whose input was computed again commits under its old name. */
     NAMES_ARE_REUSED,
     /** A restart loses the ledger, and the run's number with it. */
@@ -24,19 +24,23 @@ enum Sabotage {
     /** A lost pod is the user's fault. */
     FAILURES_HAVE_ONE_CLASS,
     /** A coordinator keeps its epoch's folder, and sees no later one. */
-    NO_FENCE(Story.STREAM),
+    NO_FENCE(Story.STREAM, 17),
     /** Whoever finds a checkpoint takes it for published. */
-    NO_REPLAY(Story.STREAM),
+    NO_REPLAY(Story.STREAM, 13),
     /** Tasks start again under their old generations, and so meet the segments of their predecessors. */
-    RESTART_KEEPS_GENERATION(Story.STREAM);
+    RESTART_KEEPS_GENERATION(Story.STREAM, 0);
 
     final Story story;
 
+    /** Where the search for a seed that shows it starts, which only saves time. */
+    final int firstSeed;
+
     Sabotage() {
-        this(Story.STAGES);
+        this(Story.STAGES, 0);
     }
 
-    Sabotage(Story story) {
+    Sabotage(Story story, int firstSeed) {
         this.story = story;
+        this.firstSeed = firstSeed;
     }
 }

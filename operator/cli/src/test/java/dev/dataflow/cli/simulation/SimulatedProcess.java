@@ -144,6 +144,10 @@ final class SimulatedProcess extends Volume {
 
     @Override
     protected <T> T perform(Kind kind, Path path, Action<T> operation) throws IOException {
+        if (!path.startsWith(world.root)) {
+            // It is free, so that a seed tells the same story however deep its folder lies.
+            return operation.run();
+        }
         awaitTurn(path);
         waiting &= kind == Kind.LIST;
         if (kind == Kind.CREATE || kind == Kind.LOOK_UP) {

@@ -45,7 +45,7 @@ class SimulationTest {
     @ParameterizedTest
     @EnumSource(mode = EnumSource.Mode.EXCLUDE, names = "NONE")
     void aBrokenInvariantIsNoticed(Sabotage sabotage) throws IOException {
-        int[] seed = {0};
+        int[] seed = {sabotage.firstSeed};
         assertThatThrownBy(() -> {
                     for (; seed[0] < 2000; seed[0]++) {
                         simulate(sabotage.story, seed[0], sabotage);
