@@ -14,6 +14,8 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 
@@ -79,12 +81,22 @@ final class LiveRun implements AutoCloseable {
         return err.toString();
     }
 
+    /** Waits until it has failed, and gives what it has printed. */
+    String failure() {
+        assertThat(status()).as(err()).isPositive();
+        return err();
+    }
+
     @Override
     public void close() {
         thread.interrupt();
+        assertThat(status()).as(err()).isZero();
+    }
+
+    private int status() {
         try {
-            assertThat(status.get()).as(err.toString()).isZero();
-        } catch (InterruptedException | ExecutionException e) {
+            return status.get(PATIENCE.toSeconds(), TimeUnit.SECONDS);
+        } catch (InterruptedException | ExecutionException | TimeoutException e) {
             throw new AssertionError(e);
         }
     }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -126,6 +127,113 @@ class RunningStreamsTest {
         try (LiveRun run = new LiveRun(cli, annotated)) {
             assertThat(run.await("anew", 2)).contains("b 0 1");
         }
+    }
+
+    @Test
+    void twinBranchesKeepTheirOwnStateWhenTheyChangePlaces() {
+        String source = COUNTS.lines().limit(2).collect(joining("\n", "", "\n"));
+        String branch = """
+                - {from: events, filter: k = '%1$s'}
+                - window: {time: ts, size: 10s}
+                - aggregate: count(*) AS total
+                - map: total
+                - write: {path: %1$s, mode: append}
+                """;
+        String end = "checkpoint: {interval: 50ms, path: kept}";
+        try (LiveRun run = new LiveRun(cli, source + branch.formatted("a") + branch.formatted("b") + end)) {
+            arrive("in", "a 01", "a 02", "b 03");
+            run.await("seen", 3);
+        }
+        try (LiveRun run = new LiveRun(cli, source + branch.formatted("b") + branch.formatted("a") + end)) {
+            arrive("in", "c 30");
+            assertThat(run.await("a", 1)).containsExactly("2");
+            assertThat(run.await("b", 1)).containsExactly("1");
+        }
+    }
+
+    @Test
+    void aStreamKeepsItsColumnsWhenTheFilesThatGaveThemAreGone() throws IOException {
+        String job =
+                "- read: {path: in, watch: 10ms}\n- map: typeof(code) AS type, code\n- write: {path: out}\ncheckpoint: {interval: 50ms, path: kept}";
+        cli.write("in/a.csv", "id,code\n1,x7\n");
+        try (LiveRun run = new LiveRun(cli, job)) {
+            run.await("out", 1);
+        }
+        Files.delete(folder.resolve("in/a.csv"));
+        cli.call("validate", job).lines();
+        cli.write("in/b.csv", "id,code\n2,7\n");
+        try (LiveRun run = new LiveRun(cli, job)) {
+            assertThat(run.await("out", 2)).containsExactly("VARCHAR 7", "VARCHAR x7");
+        }
+    }
+
+    @Test
+    void anUnknownKeyStopsOnlyAStreamThatWouldWriteIt() {
+        String read = "- read: {path: in, format: json, schema: id INT, watch: 10ms}\n";
+        String write = "- write: {path: out, mode: append}\ncheckpoint: {interval: 50ms}";
+        try (LiveRun run = new LiveRun(cli, read + "- map: id\n" + write)) {
+            LiveRun.deliver(cli, "in/a.json", "{\"id\":1}\n");
+            run.await("out", 1);
+            LiveRun.deliver(cli, "in/b.json", "{\"id\":2,\"extra\":1}\n");
+            assertThat(run.await("out", 2)).containsExactly("1", "2");
+        }
+        LiveRun run = new LiveRun(cli, read + write);
+        run.await("out", 4);
+        LiveRun.deliver(cli, "in/c.json", "{\"id\":3,\"other\":1}\n");
+        assertThat(run.failure()).contains("in/c.json, line 1: the key 'other'");
+    }
+
+    @Test
+    void aLastLineThatWaitsForItsBreakIsNotMadeLate() throws IOException {
+        try (LiveRun run = new LiveRun(cli, COUNTS)) {
+            Path slow = cli.write("in/0.csv", "k,ts\na,2026-01-01 00:00:01\na,2026-01-01 00:00:02");
+            run.await("seen", 1);
+            arrive("in", "a 25");
+            run.await("seen", 2);
+            arrive("in", "a 26");
+            run.await("seen", 3);
+            Files.writeString(slow, "\n", StandardOpenOption.APPEND);
+            assertThat(run.await("out", 1)).containsExactly("a 0 2");
+        }
+    }
+
+    @Test
+    void aWindowOverWindowsWaitsForAllThatStartInIt() {
+        String job = COUNTS.replace("- map: k, second(window_start) AS start, total", """
+                - map: window_start AS ts, total
+                - window: {time: ts, size: 15s}
+                - aggregate: sum(total) AS totals
+                - map: second(window_start) AS start, totals""");
+        try (LiveRun run = new LiveRun(cli, job)) {
+            arrive("in", "a 01", "a 11", "a 16");
+            run.await("seen", 3);
+            arrive("in", "a 17");
+            run.await("seen", 4);
+            arrive("in", "a 20");
+            assertThat(run.await("out", 1)).containsExactly("0 4");
+        }
+    }
+
+    @Test
+    void aLateRowKeepsAValueThatParquetCouldNotHold() {
+        String job = COUNTS.replace(
+                "- {from: events, keyBy: k}", "- {from: events, extend: (1::HUGEINT << 100) + 1 AS big}\n- keyBy: k");
+        try (LiveRun run = new LiveRun(cli, job)) {
+            arrive("in", "a 01", "a 10");
+            run.await("out", 1);
+            arrive("in", "a 02");
+            assertThat(run.await("late-rows/test", 1))
+                    .containsExactly("a 2026-01-01 00:00:02 1267650600228229401496703205377");
+        }
+    }
+
+    @Test
+    void aBadValueStopsAStreamWithItsFileAndLine() {
+        LiveRun run = new LiveRun(cli, COUNTS);
+        arrive("in", "a 01");
+        run.await("seen", 1);
+        arrive("in", "a 02", "b,soon");
+        assertThat(run.failure()).contains("in/2.csv, line 3", "soon");
     }
 
     @Test

@@ -26,7 +26,6 @@ import dev.dataflow.runner.source.Unbounded;
 import dev.dataflow.runner.step.Binder;
 import dev.dataflow.runner.step.BoundStep;
 import dev.dataflow.runner.step.Columns;
-import dev.dataflow.runner.volume.DataPaths;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
@@ -52,14 +51,14 @@ public final class Analyser {
 
     private Analyser(
             Assignment.Plan plan,
+            Map<String, BoundStep> written,
             Map<String, SinkTarget> targets,
             Database database,
-            DataPaths paths,
             CachedSteps cached) {
         this.database = database;
         this.cached = cached;
         this.stateKeys = StateKeys.of(plan.pipeline(), plan.timeZone());
-        this.steps = cached.substitute(Binder.bind(plan.pipeline(), database, paths), database);
+        this.steps = cached.substitute(written, database);
         Map<String, BoundStep> bound = steps;
         Sizes.showToOptimiser(bound, database);
         this.demands = Export.during(database, () -> new Demands(bound, database));
@@ -67,18 +66,18 @@ public final class Analyser {
     }
 
     /**
-     * Pins the sources, and plans every step.
+     * Plans every step.
      *
      * @param targets where each write step writes
      * @throws DataflowException naming the step at fault
      */
     public static List<Operator> analyse(
             Assignment.Plan plan,
+            Map<String, BoundStep> bound,
             Map<String, SinkTarget> targets,
             Database database,
-            DataPaths paths,
             CachedSteps cached) {
-        Analyser analyser = new Analyser(plan, targets, database, paths, cached);
+        Analyser analyser = new Analyser(plan, bound, targets, database, cached);
         for (BoundStep step : analyser.steps.values()) {
             if (analyser.demands.isRead(step)) {
                 analyser.operators.startStep(step.step());

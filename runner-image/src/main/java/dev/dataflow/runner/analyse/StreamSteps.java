@@ -9,7 +9,10 @@ import dev.dataflow.model.spec.Timed;
 import dev.dataflow.model.spec.Window;
 import dev.dataflow.runner.duckdb.Column;
 import dev.dataflow.runner.duckdb.Database;
+import dev.dataflow.runner.duckdb.ParquetTypes;
 import dev.dataflow.runner.duckdb.Sql;
+import dev.dataflow.runner.duckdb.SqlTree;
+import dev.dataflow.runner.duckdb.SqlType;
 import dev.dataflow.runner.program.Body;
 import dev.dataflow.runner.program.EventTime;
 import dev.dataflow.runner.program.Operator;
@@ -37,6 +40,7 @@ final class StreamSteps {
     private final Operators operators;
     private final Sinks sinks;
     private final Collations collations;
+    private final SqlTree trees;
     private final StreamStates states;
 
     /** Reads a step's plan, given its input, and what becomes of its aggregate. */
@@ -48,6 +52,7 @@ final class StreamSteps {
         this.step = step;
         this.operators = operators;
         this.sinks = sinks;
+        this.trees = new SqlTree(database);
         this.collations = new Collations(database);
         this.states = new StreamStates(operators, database, key);
     }
@@ -76,7 +81,7 @@ final class StreamSteps {
             case AGGREGATE ->
                 step.operation() == Operation.AGGREGATE
                         ? "put a window step above it"
-                        : "group with keyBy, window and aggregate steps";
+                        : "group with keyBy, window and aggregate steps, and write a correlated subquery as a join";
             case JOIN -> "a stream can be joined only with a bounded side, whose rows come out only where they match";
             case PER_KEY ->
                 step.operation() == Operation.DISTINCT
@@ -171,12 +176,22 @@ final class StreamSteps {
 
     /** Sends the late rows, with the user's columns, to their sink, and gives the others. */
     private Flow withoutLate(PlanReader.Rows rows, List<Column> columns, String time) {
-        Map<Integer, String> ids = new TreeMap<>(rows.ids()).headMap(columns.size());
+        // A value that a write would refuse, such as a large HUGEINT, is kept as text: no late row may stop the stream.
+        List<Column> stored = columns.stream()
+                .map(column -> new Column(column.name(), SqlType.replace(column.type(), ParquetTypes.LOSSY, trees)))
+                .toList();
+        Map<Integer, String> ids = new TreeMap<>();
+        Map<String, String> values = new LinkedHashMap<>();
+        for (Column column : stored) {
+            String id = operators.newColumn();
+            values.put(id, Sql.cast(Sql.name(requireNonNull(rows.ids().get(ids.size()))), column.type()));
+            ids.put(ids.size(), id);
+        }
         Flow late = rows.flow()
                 .filter("NOT " + states.inTime(time))
                 .orderedBy(List.of())
-                .keep(ids.values());
-        sinks.write(step.name(), columns, new PlanReader.Rows(late, ids));
+                .project(List.of(), values);
+        sinks.write(step.name(), stored, new PlanReader.Rows(late, ids));
         return rows.flow().filter(states.inTime(time));
     }
 

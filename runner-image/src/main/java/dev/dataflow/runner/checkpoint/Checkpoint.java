@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * All that a stream needs to go on, in any job and at any parallelism.
  *
  * @param id only grows, also when a stream starts again from its beginning
- * @param inputs by {@link dev.dataflow.runner.source.Unbounded#identity}, numbered where two are alike. One that an edit
+ * @param inputs by {@link dev.dataflow.runner.source.Unbounded#identity}, and by step where two are alike. One that an edit
  *     has removed stays, so that undoing the edit reads nothing twice.
  * @param states by their keys
  * @param watermark the highest that all the stream's sources have had together
@@ -46,10 +46,11 @@ public record Checkpoint(
     /**
      * How far a source has been read.
      *
-     * @param place its {@link dev.dataflow.runner.source.Unbounded#place}
+     * @param place as {@link dev.dataflow.runner.source.Unbounded} has it, like the schema
      * @param latest the highest event time among its rows so far
+     * @param settled the same among those that its watermark may follow
      */
-    public record Input(String place, JsonNode position, long latest) {}
+    public record Input(String place, JsonNode schema, JsonNode position, long latest, long settled) {}
 
     /**
      * An operator's table.

@@ -7,11 +7,12 @@ import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.runner.commit.Commits;
 import dev.dataflow.runner.volume.Scratch;
 import dev.dataflow.runner.volume.Volume;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.stream.LongStream;
 
@@ -115,6 +116,24 @@ public final class Checkpoints {
         }
     }
 
+    /** The last checkpoint of a stream that has stopped, without taking it over. One that still runs may seem to have none. */
+    public static Optional<Checkpoint> peek(Path root, Volume volume) {
+        try {
+            return numbers(root, EPOCH, volume)
+                    .mapToObj(epoch -> new Checkpoints(volume, root, epoch))
+                    .flatMap(epoch -> epoch.highest().stream())
+                    .max(Comparator.comparingLong(Checkpoint::id));
+        } catch (UncheckedIOException replaced) {
+            return Optional.empty();
+        }
+    }
+
+    private Optional<Checkpoint> highest() {
+        return numbers(own, CHECKPOINT, volume).max().stream()
+                .mapToObj(id -> commits.read(own.resolve(CHECKPOINT + id), Checkpoint.class))
+                .findFirst();
+    }
+
     private static Optional<Owner> ownerOf(Path root, long epoch, Volume volume) {
         return epoch == 0
                 ? Optional.empty()
@@ -151,10 +170,7 @@ public final class Checkpoints {
 
     /** The last checkpoint that any coordinator has committed. All else is removed. */
     public Optional<Checkpoint> latest() {
-        OptionalLong id = numbers(own, CHECKPOINT, volume).max();
-        Optional<Checkpoint> latest = id.stream()
-                .mapToObj(found -> commits.read(own.resolve(CHECKPOINT + found), Checkpoint.class))
-                .findFirst();
+        Optional<Checkpoint> latest = highest();
         // What was not found may have been taken by a successor.
         requireLatest();
         keepOnly(latest.map(this::namesOf).orElse(List.of()));

@@ -25,17 +25,14 @@ public record OperatorGraph(List<Operator> operators) {
         return streaming;
     }
 
-    /** The operators without feeds from which rows come to this one, which may be one itself. */
-    public List<Operator> leavesOf(int id) {
+    /** An operator, and those from which rows come to it. */
+    public List<Operator> upTo(int id) {
         BitSet reached = new BitSet();
         reached.set(id);
         for (int next = id; next >= 0; next = reached.previousSetBit(next - 1)) {
             operators.get(next).feeds().forEach(feed -> reached.set(feed.from()));
         }
-        return reached.stream()
-                .mapToObj(operators::get)
-                .filter(operator -> operator.feeds().isEmpty())
-                .toList();
+        return reached.stream().mapToObj(operators::get).toList();
     }
 
     public Outline outline() {

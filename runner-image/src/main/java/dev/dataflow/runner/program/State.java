@@ -30,6 +30,11 @@ public record State(
         public long at(long watermark) {
             return Math.max(-EventTime.END, Math.floorDiv(watermark - delay - offset, step) * step + offset);
         }
+
+        /** Where the offset is the size of a window, and the step its slide. */
+        public long firstOpenStart(long closed) {
+            return closed == -EventTime.END ? closed : closed + step - offset;
+        }
     }
 
     public static String table(String key) {

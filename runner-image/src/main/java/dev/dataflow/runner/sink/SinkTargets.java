@@ -23,15 +23,11 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -97,20 +93,11 @@ public final class SinkTargets {
 
     /** What the nearest source above a step has set. What a sql step reads is not known yet, so above one, any source counts. */
     private static Optional<String> lateRows(PipelineStep step, Pipeline pipeline) {
-        Set<PipelineStep> reached = new LinkedHashSet<>();
-        Deque<PipelineStep> open = new ArrayDeque<>(List.of(step));
-        while (!open.isEmpty()) {
-            PipelineStep next = open.remove();
-            if (reached.add(next)) {
-                open.addAll(
-                        next.operation() == Operation.SQL
-                                ? pipeline.steps()
-                                : next.inputs().stream().map(pipeline::step).toList());
-            }
-        }
-        return reached.stream()
-                .flatMap(above ->
-                        Stream.ofNullable(above.value(Object.class) instanceof Timed source ? source.lateRows() : null))
+        List<PipelineStep> above = pipeline.upTo(step);
+        boolean unknown = above.stream().anyMatch(other -> other.operation() == Operation.SQL);
+        return Stream.concat(above.stream(), unknown ? pipeline.steps().stream() : Stream.empty())
+                .flatMap(other ->
+                        Stream.ofNullable(other.value(Object.class) instanceof Timed source ? source.lateRows() : null))
                 .findFirst();
     }
 

@@ -23,13 +23,11 @@ import java.util.List;
 public final class FileSources {
     private FileSources() {}
 
-    /** Lists the step's files, pins them by size and time, and fixes their schema. A watched path gives an {@link Unbounded}. */
+    /** Lists the step's files, pins them by size and time, and fixes their schema.  */
     public static Source pin(Read read, DataPaths paths, Database database) {
         ReadOptions.requireSound(read, database);
         Shape.Struct declared = DeclaredSchema.parse(read.schema(), database);
-        if (read.watch() != null) {
-            return WatchedSource.pin(read, declared, paths, database);
-        }
+
         Listing listing = Listing.of(read.path(), paths);
         Folder folder =
                 new Folder(listing.folder().toString(), paths.show(listing.folder()), ReadOptions.encoding(read));

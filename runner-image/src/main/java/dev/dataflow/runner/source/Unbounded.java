@@ -1,6 +1,7 @@
 package dev.dataflow.runner.source;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.NullNode;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.spec.Limits;
@@ -29,6 +30,11 @@ public interface Unbounded extends Source {
     /** Two sources may have rows in common only if the place of one starts with that of the other. */
     default String place() {
         return identity();
+    }
+
+    /** What a checkpoint keeps so that a later run has the same columns, whatever input is there then. */
+    default JsonNode schema() {
+        return NullNode.getInstance();
     }
 
     @Override
@@ -62,6 +68,11 @@ public interface Unbounded extends Source {
          * @param maxBytes about how much one batch should hold
          */
         Optional<Source> next(long now, long maxBytes);
+
+        /** The time of the call since which some rows are there but cannot be handed out yet. Those after them must not make them late. */
+        default long stalledSince() {
+            return Long.MAX_VALUE;
+        }
 
         /** Whether all input has been handed out, and no more will come. */
         default boolean hasEnded() {

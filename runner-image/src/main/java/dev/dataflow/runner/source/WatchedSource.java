@@ -3,6 +3,8 @@ package dev.dataflow.runner.source;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.dataflow.model.Json;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.spec.Format;
@@ -15,6 +17,7 @@ import dev.dataflow.runner.source.file.Input;
 import dev.dataflow.runner.source.file.InputFile;
 import dev.dataflow.runner.source.format.Cutter;
 import dev.dataflow.runner.source.format.JsonLayout;
+import dev.dataflow.runner.source.type.DeclaredSchema;
 import dev.dataflow.runner.source.type.Field;
 import dev.dataflow.runner.source.type.Shape;
 import dev.dataflow.runner.source.watch.Sample;
@@ -49,13 +52,54 @@ public record WatchedSource(
         Map<String, String> keys,
         boolean ignoresOthers)
         implements Unbounded {
-    /** Fixes the columns, from the step's schema and a sample of the files that are there. */
-    static WatchedSource pin(Read read, Shape.Struct declared, DataPaths paths, Database database) {
+    /**
+     * The columns as a checkpoint has them.
+     *
+     * @param options those of the step that they follow from
+     */
+    record Schema(JsonNode options, Format format, List<Field> fields, Map<String, String> keys) {}
+
+    /**
+     * Fixes the columns: as the stream has had them, or else from the step's schema and a sample of the files that are there.
+     *
+     * @param saved the {@link #schema}s in the stream's last checkpoint
+     * @param keepsAll whether the job would write a column that none of its steps names
+     */
+    public static WatchedSource pin(
+            Read read, DataPaths paths, Database database, List<JsonNode> saved, boolean keepsAll) {
+        ReadOptions.requireSound(read, database);
         Path path = paths.resolve(read.path());
         Path base = base(path, paths);
         String glob = base.relativize(path).toString();
         Folder folder = new Folder(base.toString(), paths.show(base), ReadOptions.encoding(read));
-        Sample sample = new Sample(new Tree(folder, glob, paths), System.currentTimeMillis());
+        Schema schema = saved.stream()
+                .filter(earlier ->
+                        earlier.path("options").toString().equals(options(read).toString()))
+                .map(earlier -> Json.MAPPER.convertValue(earlier, Schema.class))
+                .findFirst()
+                .orElseGet(() -> sampled(
+                        read, folder, new Sample(new Tree(folder, glob, paths), System.currentTimeMillis()), database));
+        ReadOptions.requireApplicable(read, schema.format());
+        return new WatchedSource(
+                read,
+                paths.root().toString(),
+                paths.mounts().stream().map(Path::toString).toList(),
+                folder,
+                glob,
+                schema.format(),
+                schema.fields(),
+                schema.keys(),
+                schema.format() == Format.TEXT || !keepsAll);
+    }
+
+    private static JsonNode options(Read read) {
+        return Json.MAPPER
+                .<ObjectNode>valueToTree(read)
+                .remove(List.of("watch", "eventTime", "maxDelay", "idleTimeout", "lateRows", "badRows"));
+    }
+
+    private static Schema sampled(Read read, Folder folder, Sample sample, Database database) {
+        Shape.Struct declared = DeclaredSchema.parse(read.schema(), database);
         List<InputFile> all = sample.files();
         // A file with another ending may be about to be renamed.
         List<InputFile> files = all.stream()
@@ -81,16 +125,7 @@ public record WatchedSource(
         found.layouts().stream()
                 .filter(JsonLayout.class::isInstance)
                 .forEach(layout -> keys.putAll(((JsonLayout) layout).keys()));
-        return new WatchedSource(
-                read,
-                paths.root().toString(),
-                paths.mounts().stream().map(Path::toString).toList(),
-                folder,
-                glob,
-                format,
-                fields,
-                keys,
-                format == Format.TEXT || found.fields().stream().allMatch(Field::declared));
+        return new Schema(options(read), format, fields, keys);
     }
 
     /** The folder under which files are named. It depends only on how the path is written, as positions hold such names. */
@@ -125,6 +160,11 @@ public record WatchedSource(
     @Override
     public String place() {
         return "watch " + (folder.shown().isEmpty() ? "" : folder.shown() + "/");
+    }
+
+    @Override
+    public JsonNode schema() {
+        return Json.MAPPER.valueToTree(new Schema(options(read), format, fields, keys));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.dataflow.runner.step;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.dataflow.model.Json;
 import dev.dataflow.model.failure.DataflowException;
@@ -26,6 +27,7 @@ import dev.dataflow.runner.source.FileSources;
 import dev.dataflow.runner.source.GeneratedSource;
 import dev.dataflow.runner.source.Source;
 import dev.dataflow.runner.source.Unbounded;
+import dev.dataflow.runner.source.WatchedSource;
 import dev.dataflow.runner.volume.DataPaths;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -45,19 +47,26 @@ public final class Binder {
     private final DataPaths paths;
     private final Params params;
     private final Clauses clauses;
+    private final List<JsonNode> schemas;
     private final Map<String, BoundStep> bound = new LinkedHashMap<>();
     private final Map<String, SqlStep> queries = new HashMap<>();
 
-    private Binder(Database database, DataPaths paths, Params params) {
+    private Binder(Database database, DataPaths paths, Params params, List<JsonNode> schemas) {
+        this.schemas = schemas;
         this.database = database;
         this.paths = paths;
         this.params = params;
         this.clauses = new Clauses(new SqlTree(database), params);
     }
 
-    /** Gives the steps by name, each after its inputs, and leaves their stand-ins in the database. */
-    public static Map<String, BoundStep> bind(Pipeline written, Database database, DataPaths paths) {
-        Binder binder = new Binder(database, paths, new Params(written.params()));
+    /**
+     * Gives the steps by name, each after its inputs, and leaves their stand-ins in the database.
+     *
+     * @param schemas those of the sources in a stream's last checkpoint
+     */
+    public static Map<String, BoundStep> bind(
+            Pipeline written, Database database, DataPaths paths, List<JsonNode> schemas) {
+        Binder binder = new Binder(database, paths, new Params(written.params()), schemas);
         // Syntax comes first, since pinning a source may take long, or find nothing.
         List<PipelineStep> parsed = written.steps().stream()
                 .map(step -> inStep(step.name(), () -> binder.parse(step, written)))
@@ -105,7 +114,7 @@ public final class Binder {
         PipelineStep first =
                 pipeline.keyOf(step).or(() -> pipeline.windowOf(step)).orElse(step);
         return switch (step.operation()) {
-            case READ -> source(step, FileSources.pin(withParams(step.value(Read.class)), paths, database));
+            case READ -> source(step, files(step, pipeline));
             case GENERATE -> source(step, GeneratedSource.of(step.value(Step.Generate.class)));
             case MAP, FLAT_MAP -> select(step, first, sql -> sql.map(step.value(String.class)));
             case EXTEND -> select(step, first, sql -> sql.extend(step.value(String.class)));
@@ -186,6 +195,14 @@ public final class Binder {
                         Stream.ofNullable(source.step().value(Timed.class).eventTime()))
                 .findFirst()
                 .orElseThrow();
+    }
+
+    private Source files(PipelineStep step, Pipeline pipeline) {
+        Read read = withParams(step.value(Read.class));
+        return read.watch() == null
+                ? FileSources.pin(read, paths, database)
+                : WatchedSource.pin(
+                        read, paths, database, schemas, new Passage(pipeline, new SqlTree(database)).isOpenFrom(step));
     }
 
     private Read withParams(Read read) {

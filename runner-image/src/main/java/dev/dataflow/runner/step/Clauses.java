@@ -96,7 +96,7 @@ final class Clauses {
     }
 
     /** The line break ends a trailing comment. */
-    private static String terminated(String written) {
+    static String terminated(String written) {
         return written.stripTrailing().replaceFirst("[;,]$", "") + "\n";
     }
 

@@ -230,8 +230,8 @@ public final class Coordinator {
         return finished.isPresent();
     }
 
-    private void heard(int stage, Segment segment, Path folder) {
-        rowsIn += inputs.heard(segment.read());
+    private void heard(Round round, int stage, Segment segment, Path folder) {
+        rowsIn += inputs.heard(segment.read(), round.time());
         outputs.collect(segment.manifest(), folder);
         segment.saved()
                 .forEach((key, part) ->

@@ -62,7 +62,7 @@ record Resumption(Program program, Checkpoints checkpoints, Volume volume) {
                 FailureCode.RERUN_REQUIRED,
                 "the stream cannot go on from checkpoint " + checkpoint + ", since " + why
                         + ". To start again from the beginning of its input, which publishes its rows anew, give the"
-                        + " annotation dataflow.dev/rerun a new value");
+                        + " annotation dataflow.dev/rerun a new value; a sink must then be empty, unless it has mode: append");
     }
 
     private static Checkpoint beginning(long after) {

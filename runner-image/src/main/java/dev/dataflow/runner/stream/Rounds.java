@@ -31,9 +31,9 @@ final class Rounds {
 
     private record Started(Round round, long bytes) {}
 
-    /** Hears of a task's segment, which lies in a folder. */
+    /** Hears of a task's segment of a round, which lies in a folder. */
     interface Listener {
-        void heard(int stage, Segment segment, Path folder);
+        void heard(Round round, int stage, Segment segment, Path folder);
     }
 
     Rounds(Segments segments, Assignment.Coordinate work) {
@@ -88,6 +88,7 @@ final class Rounds {
         for (StageOutput stage : stages) {
             for (int task = 0; task < stage.tasks(); task++) {
                 listener.heard(
+                        oldest.round,
                         stage.stage(),
                         segments.read(stage, task, done, Segment.class),
                         segments.folderOf(stage, task, done));

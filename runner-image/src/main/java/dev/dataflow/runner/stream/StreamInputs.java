@@ -1,6 +1,7 @@
 package dev.dataflow.runner.stream;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -14,13 +15,14 @@ import dev.dataflow.runner.segment.Segment;
 import dev.dataflow.runner.source.Source;
 import dev.dataflow.runner.source.Unbounded;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,9 +35,14 @@ final class StreamInputs {
 
     private static final class Input {
         private final String name;
-        private final String place;
+        private final Unbounded source;
         private final Unbounded.Enumerator enumerator;
         private final @Nullable EventTime eventTime;
+
+        /** The highest event time of each round, by its time, until no row from before that is still to be handed out. */
+        private final NavigableMap<Long, Long> unsettled = new TreeMap<>();
+
+        private long settled;
         private long latest;
         private long lastBatch;
 
@@ -45,17 +52,29 @@ final class StreamInputs {
         /** The last round that had a batch of it. */
         private long lastRound = -1;
 
-        Input(String name, Operator operator, Unbounded.Enumerator enumerator, long latest, long now) {
+        Input(
+                String name,
+                Operator operator,
+                Unbounded.Enumerator enumerator,
+                Checkpoint.@Nullable Input from,
+                long now) {
             this.name = name;
+            this.source = sourceOf(operator);
             this.enumerator = enumerator;
-            this.place = sourceOf(operator).place();
             this.eventTime = ((Body.Read) operator.body()).eventTime();
-            this.latest = latest;
+            this.latest = from == null ? -EventTime.END : from.latest();
+            this.settled = from == null ? -EventTime.END : from.settled();
             this.lastBatch = now;
         }
 
+        void settle() {
+            Map<Long, Long> known = unsettled.headMap(enumerator.stalledSince());
+            settled = known.values().stream().reduce(settled, Math::max);
+            known.clear();
+        }
+
         long watermark() {
-            return Math.max(-EventTime.END, latest - requireNonNull(eventTime).maxDelay());
+            return Math.max(-EventTime.END, settled - requireNonNull(eventTime).maxDelay());
         }
 
         /** Rows that have been handed out hold the watermark back until their times are known. */
@@ -78,21 +97,19 @@ final class StreamInputs {
             Unbounded source = sourceOf(operator);
             Unbounded.Enumerator enumerator = DataflowException.inStep(
                     operator.step(), () -> open.apply(source, from == null ? null : from.position()));
-            inputs.put(
-                    operator.step(),
-                    new Input(name, operator, enumerator, from == null ? -EventTime.END : from.latest(), now));
+            inputs.put(operator.step(), new Input(name, operator, enumerator, from, now));
         });
     }
 
     /** The operators that read unbounded sources, by the names that those have in a checkpoint. */
     static Map<String, Operator> byName(Program program) {
-        Map<String, Integer> alike = new HashMap<>();
+        Map<String, List<Operator>> alike = program.operators().stream()
+                .filter(operator -> operator.body() instanceof Body.Read read && read.source() instanceof Unbounded)
+                .collect(
+                        groupingBy(operator -> sourceOf(operator).identity(), LinkedHashMap::new, Collectors.toList()));
         Map<String, Operator> named = new LinkedHashMap<>();
-        for (Operator operator : program.operators()) {
-            if (operator.body() instanceof Body.Read read && read.source() instanceof Unbounded source) {
-                named.put(source.identity() + " " + alike.merge(source.identity(), 1, Integer::sum), operator);
-            }
-        }
+        alike.forEach((identity, readers) -> readers.forEach(
+                operator -> named.put(readers.size() == 1 ? identity : identity + " by " + operator.step(), operator)));
         return named;
     }
 
@@ -111,15 +128,22 @@ final class StreamInputs {
                         input.lastBatch = now;
                     });
             input.quietMillis = now - input.lastBatch;
+            if (round == 0) {
+                input.unsettled.put(now, input.latest);
+            }
+            // A file that is being finished in this round is done with before any time that the round closes.
+            input.settle();
         });
         return batches;
     }
 
-    /** Takes what a task has read, and gives the number of rows. */
-    long heard(Map<String, Segment.Read> read) {
+    /** Takes what a task has read in the round of a time, and gives the number of rows. */
+    long heard(Map<String, Segment.Read> read, long time) {
         read.forEach((step, rows) -> {
             Input input = requireNonNull(inputs.get(step));
             input.latest = Math.max(input.latest, rows.latest());
+            input.unsettled.merge(time, rows.latest(), Math::max);
+            input.settle();
         });
         return read.values().stream().mapToLong(Segment.Read::rows).sum();
     }
@@ -152,8 +176,10 @@ final class StreamInputs {
                 inputs.values().stream().collect(toMap(input -> input, input -> input.enumerator.position()));
         return () -> {
             Map<String, Checkpoint.Input> all = new TreeMap<>(saved);
-            positions.forEach((input, position) ->
-                    all.put(input.name, new Checkpoint.Input(input.place, position, input.latest)));
+            positions.forEach((input, position) -> all.put(
+                    input.name,
+                    new Checkpoint.Input(
+                            input.source.place(), input.source.schema(), position, input.latest, input.settled)));
             return all;
         };
     }

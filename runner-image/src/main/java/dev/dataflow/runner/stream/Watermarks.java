@@ -20,7 +20,7 @@ import java.util.TreeMap;
 final class Watermarks {
     private final List<Operator> operators;
     private final StreamInputs inputs;
-    private final Map<State, List<Operator>> sources = new LinkedHashMap<>();
+    private final Map<State, List<Operator>> above = new LinkedHashMap<>();
     private final Map<String, Long> closed = new HashMap<>();
     private long overall;
     private boolean ended;
@@ -32,13 +32,13 @@ final class Watermarks {
         from.states().forEach((key, state) -> closed.put(key, state.closed()));
         for (Operator operator : operators) {
             if (operator.body() instanceof Body.Stateful stateful) {
-                sources.put(stateful.state(), new OperatorGraph(operators).leavesOf(operator.id()));
+                above.put(stateful.state(), new OperatorGraph(operators).upTo(operator.id()));
             }
         }
     }
 
     boolean wouldClose(long roundsDone) {
-        return sources.keySet().stream().anyMatch(state -> next(state, roundsDone) > closed(state));
+        return above.keySet().stream().anyMatch(state -> next(state, roundsDone) > closed(state));
     }
 
     /**
@@ -49,7 +49,7 @@ final class Watermarks {
     Map<String, Round.Closed> advance(long roundsDone, boolean ends) {
         ended = ends;
         Map<String, Round.Closed> spans = new TreeMap<>();
-        for (State state : sources.keySet()) {
+        for (State state : above.keySet()) {
             Round.Closed span = new Round.Closed(closed(state), ends ? EventTime.END : next(state, roundsDone));
             spans.put(state.key(), span);
             closed.put(state.key(), span.after());
@@ -71,8 +71,17 @@ final class Watermarks {
         return closed.getOrDefault(state.key(), -EventTime.END);
     }
 
+    /** A window below another waits for the start of every one that is still open there. */
     private long next(State state, long roundsDone) {
-        return Math.max(
-                closed(state), state.closing().at(inputs.watermark(requireNonNull(sources.get(state)), roundsDone)));
+        List<Operator> feeding = requireNonNull(above.get(state));
+        long watermark = inputs.watermark(feeding, roundsDone);
+        for (Operator operator : feeding) {
+            if (operator.body() instanceof Body.Stateful other
+                    && other.state().waits()
+                    && !other.state().equals(state)) {
+                watermark = Math.min(watermark, other.state().closing().firstOpenStart(closed(other.state())));
+            }
+        }
+        return Math.max(closed(state), state.closing().at(watermark));
     }
 }

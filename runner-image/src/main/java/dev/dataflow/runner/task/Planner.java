@@ -2,6 +2,7 @@ package dev.dataflow.runner.task;
 
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.dataflow.model.failure.DataflowException;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.plan.Assignment;
@@ -11,6 +12,8 @@ import dev.dataflow.model.spec.Read;
 import dev.dataflow.runner.analyse.Analyser;
 import dev.dataflow.runner.analyse.CachedSteps;
 import dev.dataflow.runner.cache.ResultCache;
+import dev.dataflow.runner.checkpoint.Checkpoint;
+import dev.dataflow.runner.checkpoint.Checkpoints;
 import dev.dataflow.runner.duckdb.Clocks;
 import dev.dataflow.runner.duckdb.Database;
 import dev.dataflow.runner.duckdb.Functions;
@@ -22,6 +25,7 @@ import dev.dataflow.runner.program.Program;
 import dev.dataflow.runner.program.StreamPlan;
 import dev.dataflow.runner.sink.SinkTarget;
 import dev.dataflow.runner.sink.SinkTargets;
+import dev.dataflow.runner.step.Binder;
 import dev.dataflow.runner.step.Params;
 import dev.dataflow.runner.volume.DataPaths;
 import dev.dataflow.runner.volume.Scratch;
@@ -34,6 +38,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Makes a run's program. It writes nothing, so {@code validate} and {@code explain} use it too. */
 public final class Planner {
@@ -59,17 +64,26 @@ public final class Planner {
         }
         String build = RunnerBuild.of(database);
         String setting = String.join(" ", build, plan.environment(), plan.timeZone());
-        List<Operator> operators =
-                Analyser.analyse(plan, targets, database, paths, new CachedSteps(cache, setting, now));
+        Optional<Path> checkpoints =
+                Optional.ofNullable(plan.stream()).map(stream -> checkpoints(plan, paths, cache.scratch()));
+        List<JsonNode> schemas = checkpoints.flatMap(folder -> Checkpoints.peek(folder, cache.volume())).stream()
+                .flatMap(last -> last.inputs().values().stream())
+                .map(Checkpoint.Input::schema)
+                .toList();
+        List<Operator> operators = Analyser.analyse(
+                plan,
+                Binder.bind(plan.pipeline(), database, paths, schemas),
+                targets,
+                database,
+                new CachedSteps(cache, setting, now));
         OperatorGraph graph = new OperatorGraph(operators);
         boolean whole = plan.runIfSmall() && graph.outline().isSmall();
         ResultKeys keys = whole
                 ? new ResultKeys(Map.of(), Map.of())
                 : Keys.of(operators, setting, sql -> Functions.isRepeatable(sql, database));
-        StreamPlan stream = plan.stream() == null
-                ? null
-                : new StreamPlan(
-                        checkpoints(plan, paths, cache.scratch()).toString(), backfills(graph, plan.pipeline()));
+        StreamPlan stream = checkpoints
+                .map(folder -> new StreamPlan(folder.toString(), backfills(graph, plan.pipeline())))
+                .orElse(null);
         return new Program(build, plan.timeZone(), now.toString(), operators, keys, stream);
     }
 
@@ -92,7 +106,8 @@ public final class Planner {
         for (Operator operator : graph.operators()) {
             for (Feed feed : operator.feeds()) {
                 if (streaming.get(operator.id()) && !streaming.get(feed.from()) && operator.takesOnce(feed)) {
-                    String name = graph.leavesOf(feed.from()).stream()
+                    String name = graph.upTo(feed.from()).stream()
+                            .filter(above -> above.feeds().isEmpty())
                             .map(leaf -> pipeline.step(leaf.step()))
                             .map(step -> step.spec().read() == null
                                     ? step.operation().toString()

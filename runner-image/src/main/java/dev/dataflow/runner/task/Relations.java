@@ -112,7 +112,8 @@ final class Relations {
     /** A chain is one query, and DuckDB's errors do not say where. So its parts are run alone, from the end backwards. */
     private Failure blame(Relation target, QueryException error) {
         Collection<Relation> upstream = upstream(target, new LinkedHashMap<>()).values();
-        for (Relation relation : upstream) {
+        for (Relation relation :
+                Stream.concat(upstream.stream(), Stream.of(target)).toList()) {
             Optional<Failure> explained = relation.explain().apply(error);
             if (explained.isPresent()) {
                 return explained.get().inStep(relation.step());

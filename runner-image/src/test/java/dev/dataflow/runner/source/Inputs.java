@@ -122,8 +122,12 @@ final class Inputs implements BeforeEachCallback, AfterEachCallback {
         for (int index = 0; index < options.length; index += 2) {
             fields.put(options[index], options[index + 1]);
         }
-        Source source = FileSources.pin(
-                Json.MAPPER.convertValue(fields, Read.class), new DataPaths(path(""), List.of()), database);
+        Read read = Json.MAPPER.convertValue(fields, Read.class);
+        DataPaths paths = new DataPaths(path(""), List.of());
+        // A stream with a schema stands for a job that names its columns, and one without for a job that writes all.
+        Source source = read.watch() == null
+                ? FileSources.pin(read, paths, database)
+                : WatchedSource.pin(read, paths, database, List.of(), read.schema() == null);
         Source stored = Json.read(Json.write(source), Source.class);
         assertThat(stored).isEqualTo(source);
         return stored;

@@ -67,7 +67,7 @@ class WatchedColumnsTest {
     }
 
     @Test
-    void aSchemaThatGivesAllColumnsPicksKeys() {
+    void keysThatNothingWouldWriteAreLeftOut() {
         Watch watch = new Watch(inputs, "in", "format", "json", "schema", "id BIGINT, hour INT");
         inputs.with("in/day=x/hour=07/a.json", "{\"id\":1,\"other\":[{}]}\n{\"id\":2,\"hour\":9}\n");
         assertThat(watch.rows()).containsExactly("1|7", "2|9");

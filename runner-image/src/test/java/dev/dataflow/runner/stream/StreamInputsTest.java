@@ -58,7 +58,7 @@ class StreamInputsTest {
     @Test
     void aSourceIsIdleOnlyWhenItHasBeenAskedInVainForItsTimeout() {
         inputs.next(0, 0, 1);
-        inputs.heard(Map.of("ahead", new Segment.Read(1, 90), "behind", new Segment.Read(1, 10)));
+        inputs.heard(Map.of("ahead", new Segment.Read(1, 90), "behind", new Segment.Read(1, 10)), 0);
         assertThat(inputs.watermark(SOURCES, 1)).isEqualTo(10);
 
         withInput.remove("behind");

@@ -1,9 +1,14 @@
 package dev.dataflow.model.plan;
 
 import dev.dataflow.model.spec.Operation;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * Checked steps, each after those that it reads.
@@ -22,6 +27,21 @@ public record Pipeline(List<PipelineStep> steps, Map<String, String> params) {
         return steps.stream()
                 .filter(reader -> reader.inputs().contains(step.name()))
                 .toList();
+    }
+
+    /** A step and all that it reads, however indirectly, the nearest first. A sql step whose tables are not known yet counts as reading the step above it. */
+    public List<PipelineStep> upTo(PipelineStep step) {
+        Set<String> reached = new LinkedHashSet<>();
+        Deque<PipelineStep> open = new ArrayDeque<>(List.of(step));
+        while (!open.isEmpty()) {
+            PipelineStep next = open.remove();
+            if (reached.add(next.name())) {
+                (next.inputs().isEmpty() ? Stream.ofNullable(next.above()) : next.inputs().stream())
+                        .map(this::step)
+                        .forEach(open::add);
+            }
+        }
+        return reached.stream().map(this::step).toList();
     }
 
     /** The window whose windows an aggregate groups by. */

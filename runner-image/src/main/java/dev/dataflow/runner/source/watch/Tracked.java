@@ -27,6 +27,9 @@ final class Tracked {
     @Nullable
     Quiet tried;
 
+    /** Since when its reading has stood at its mark, short of its end. */
+    long stalledSince = Long.MAX_VALUE;
+
     /** Since when it has been found faulty. */
     @Nullable
     Long faultySince;

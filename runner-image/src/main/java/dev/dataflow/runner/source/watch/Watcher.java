@@ -115,6 +115,14 @@ public final class Watcher implements Unbounded.Enumerator {
     }
 
     @Override
+    public long stalledSince() {
+        return ledger.in(State.OPEN).stream()
+                .mapToLong(file -> file.stalledSince)
+                .min()
+                .orElse(Long.MAX_VALUE);
+    }
+
+    @Override
     public JsonNode position() {
         return Json.MAPPER.valueToTree(resumed == null ? ledger.position() : resumed);
     }
@@ -218,6 +226,8 @@ public final class Watcher implements Unbounded.Enumerator {
             return null;
         }
         file.faultySince = null;
+        file.stalledSince =
+                portion.isLast() ? Long.MAX_VALUE : portion.file() == null ? Math.min(file.stalledSince, now) : now;
         file.mark = portion.next();
         file.tried = portion.file() == null ? quiet : null;
         ledger.move(file, !portion.isLast() ? State.OPEN : file.grows ? State.GROWN : State.RECENT);
