@@ -129,6 +129,31 @@ class ExamplesTest {
     }
 
     @Test
+    void theLiveClicksNeedNoInput() throws IOException {
+        Cli cli = new Cli(data);
+        String job = Files.readString(EXAMPLES.resolve("live-clicks.yaml"))
+                .replace("size: 5s", "size: 200ms")
+                .replace(" format: csv,", "");
+        try (LiveRun run = new LiveRun(cli, cli.write("job.yaml", job))) {
+            assertThat(run.await("out/clicks", 3)).allMatch(row -> row.matches("(home|search|cart) .* \\d+"));
+        }
+    }
+
+    @Test
+    void theStreamInTheManualCountsAMinute() throws IOException {
+        Cli cli = new Cli(data);
+        String job = Files.readString(Cli.ROOT.resolve("docs/streams.md")).split("```(yaml)?")[1];
+        cli.write("clicks/1.json", """
+                {"page": "home", "ts": "2026-03-01 09:00:01"}
+                {"page": "home", "ts": "2026-03-01 09:00:59"}
+                {"page": "cart", "ts": "2026-03-01 09:01:05"}
+                """);
+        try (LiveRun run = new LiveRun(cli, cli.write("job.yaml", job))) {
+            assertThat(run.await("out/clicks", 1)).containsExactly("home 2026-03-01 09:00:00 2026-03-01 09:01:00 2");
+        }
+    }
+
+    @Test
     void theGraphHasSevenNodesFiveVerticesAndEightTasks() {
         JsonNode plan = Json.read(call("explain", "graph.yaml", "-o", "json").out(), JsonNode.class);
 
