@@ -22,6 +22,7 @@ import java.io.UncheckedIOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Timer;
 import java.util.TimerTask;
 import java.util.concurrent.CompletableFuture;
@@ -29,6 +30,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A runner's pod: one attempt, from the assignment in its environment to its termination message. */
 public final class Main {
+    private static final Duration COLLECTION_PERIOD = Duration.ofMinutes(1);
+
+    private final Timer timer = new Timer(true);
     private final Volume volume = new Volume();
     private final Path data;
     private final Assignment assignment;
@@ -60,8 +64,10 @@ public final class Main {
         Runnable onFirstQuery = () ->
                 say("first query after " + ManagementFactory.getRuntimeMXBean().getUptime() + " ms");
         Heartbeats heartbeats = new Heartbeats();
+        // The JVM would collect its old objects only at the heap's limit, up to which a stream's pods would creep.
+        every(COLLECTION_PERIOD, COLLECTION_PERIOD, System::gc);
         if (assignment.work() instanceof Assignment.Coordinate) {
-            heartbeats.start();
+            every(Duration.ZERO, Heartbeat.PERIOD, heartbeats::repeat);
         }
         Attempt attempt = new Attempt(
                 new Host(data, data, volume, heartbeats::beat),
@@ -84,30 +90,29 @@ public final class Main {
         return delivered.join();
     }
 
+    private void every(Duration delay, Duration period, Runnable work) {
+        timer.schedule(
+                new TimerTask() {
+                    @Override
+                    public void run() {
+                        work.run();
+                    }
+                },
+                delay.toMillis(),
+                period.toMillis());
+    }
+
     /** What a coordinator prints for the operator. There is no end to these lines, so they are not kept on the volume. */
     private static final class Heartbeats {
         private long number;
         private @Nullable StreamProgress last;
-
-        void start() {
-            new Timer("heartbeat", true)
-                    .schedule(
-                            new TimerTask() {
-                                @Override
-                                public void run() {
-                                    repeat();
-                                }
-                            },
-                            0,
-                            Heartbeat.PERIOD.toMillis());
-        }
 
         synchronized void beat(StreamProgress progress) {
             last = progress;
             repeat();
         }
 
-        private synchronized void repeat() {
+        synchronized void repeat() {
             System.out.println(new Heartbeat(++number, last).line());
         }
     }
