@@ -30,7 +30,7 @@ class ImportRulesTest {
             model      | ''
             resources  | io.fabric8..
             core       | org.apache.commons.text..
-            runner     | org.duckdb.. com.github.luben.zstd.. org.apache.commons.compress.. org.apache.commons.io.. com.sun.management
+            runner     | org.duckdb.. com.github.luben.zstd.. org.apache.commons.compress.. org.apache.commons.codec.. org.apache.commons.io.. com.sun.management
             controller | dev.dataflow.core.. dev.dataflow.resources.. io.fabric8.. io.javaoperatorsdk.. dev.failsafe org.slf4j com.sun.net.httpserver
             cli        | dev.dataflow.core.. dev.dataflow.runner.. picocli.. org.yaml.snakeyaml..
             """)

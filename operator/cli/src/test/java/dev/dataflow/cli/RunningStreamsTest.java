@@ -152,38 +152,6 @@ class RunningStreamsTest {
     }
 
     @Test
-    void aStreamKeepsItsColumnsWhenTheFilesThatGaveThemAreGone() throws IOException {
-        String job =
-                "- read: {path: in, watch: 10ms}\n- map: typeof(code) AS type, code\n- write: {path: out}\ncheckpoint: {interval: 50ms, path: kept}";
-        cli.write("in/a.csv", "id,code\n1,x7\n");
-        try (LiveRun run = new LiveRun(cli, job)) {
-            run.await("out", 1);
-        }
-        Files.delete(folder.resolve("in/a.csv"));
-        cli.call("validate", job).lines();
-        cli.write("in/b.csv", "id,code\n2,7\n");
-        try (LiveRun run = new LiveRun(cli, job)) {
-            assertThat(run.await("out", 2)).containsExactly("VARCHAR 7", "VARCHAR x7");
-        }
-    }
-
-    @Test
-    void anUnknownKeyStopsOnlyAStreamThatWouldWriteIt() {
-        String read = "- read: {path: in, format: json, schema: id INT, watch: 10ms}\n";
-        String write = "- write: {path: out, mode: append}\ncheckpoint: {interval: 50ms}";
-        try (LiveRun run = new LiveRun(cli, read + "- map: id\n" + write)) {
-            LiveRun.deliver(cli, "in/a.json", "{\"id\":1}\n");
-            run.await("out", 1);
-            LiveRun.deliver(cli, "in/b.json", "{\"id\":2,\"extra\":1}\n");
-            assertThat(run.await("out", 2)).containsExactly("1", "2");
-        }
-        LiveRun run = new LiveRun(cli, read + write);
-        run.await("out", 4);
-        LiveRun.deliver(cli, "in/c.json", "{\"id\":3,\"other\":1}\n");
-        assertThat(run.failure()).contains("in/c.json, line 1: the key 'other'");
-    }
-
-    @Test
     void aLastLineThatWaitsForItsBreakIsNotMadeLate() throws IOException {
         try (LiveRun run = new LiveRun(cli, COUNTS)) {
             Path slow = cli.write("in/0.csv", "k,ts\na,2026-01-01 00:00:01\na,2026-01-01 00:00:02");

@@ -123,4 +123,9 @@ record AggregateSplit(String partial, String merge, String combine) {
         return Optional.of(
                 new AggregateSplit(stored.apply(state), "finalize(" + combined + ")", stored.apply(combined)));
     }
+
+    /** Whether its partial results are DuckDB's own states, which another version may read differently. */
+    boolean exportsState() {
+        return combine.contains("combine_aggr(");
+    }
 }

@@ -83,7 +83,8 @@ final class StreamStates {
                 Aggregates.groupBy(outputs, calls.apply(AggregateSplit::merge)).around(closing(keys, bounds));
         String compact =
                 Aggregates.groupBy(groups, calls.apply(AggregateSplit::combine)).over(table());
-        String shape = types(rows.probe());
+        String shape = types(rows.probe())
+                + (splits.values().stream().anyMatch(AggregateSplit::exportsState) ? database.version() : "");
         return windows(
                 reduced,
                 keys,
@@ -153,8 +154,10 @@ final class StreamStates {
     /**
      * Drops a row if another with its keys is less than some time apart from it, and has come in an earlier segment or
      * is earlier itself. Of each key, it remembers the first and the last time in each span of that length.
+     *
+     * @param keyNames say what each key holds
      */
-    Flow distinct(Flow rows, List<String> keys, String time, long within) {
+    Flow distinct(Flow rows, List<String> keys, List<String> keyNames, String time, long within) {
         String at = Sql.name(time);
         String names = Sql.names(keys);
         BiFunction<String, String, Wrap> spans = (first, last) ->
@@ -171,7 +174,7 @@ final class StreamStates {
         String empty = spans.apply(at, at).around(rows.probe());
         State state = new State(
                 key,
-                types(empty),
+                keyNames + types(empty),
                 new State.Closing(within, 0, within),
                 empty,
                 spans.apply(at, at).over(Operator.input(operators.nextId(), 0)),

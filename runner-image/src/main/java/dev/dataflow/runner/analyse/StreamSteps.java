@@ -169,6 +169,7 @@ final class StreamSteps {
                         .orderedBy(List.of())
                         .keep(rows.ids().values()),
                 keys,
+                firstKey == 0 ? Column.names(step.columns()) : List.of(),
                 time,
                 within);
         return new PlanReader.Rows(flow, ids.headMap(columns));

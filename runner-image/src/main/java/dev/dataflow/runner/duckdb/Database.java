@@ -168,6 +168,10 @@ public final class Database implements AutoCloseable {
         return statement;
     }
 
+    public String version() {
+        return strings("SELECT version()").get(0);
+    }
+
     @Override
     public void close() {
         try {

@@ -36,7 +36,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The forward pass: pins each source, and binds each step's SQL over empty tables that stand in for its inputs. */
@@ -130,7 +129,7 @@ public final class Binder {
                                 templates(first)
                                         .streamAggregate(keys, step.inputs().get(0), step.value(String.class)))
                         : select(step, first, sql -> sql.aggregate(keys, window, step.value(String.class)));
-            case DISTINCT -> distinct(step, first, keys);
+            case DISTINCT -> distinct(step, first, keys, pipeline);
             case JOIN -> query(step, step.inputs(), templates(step).join(step.value(Join.class), input(step, 1)));
             case SQL ->
                 query(
@@ -155,11 +154,11 @@ public final class Binder {
     }
 
     private BoundStep streamWindow(PipelineStep step, PipelineStep first, @Nullable String keys) {
-        eventTime(step);
+        timedSources(step);
         return select(step, first, sql -> sql.streamWindow(keys, step.value(Window.class)));
     }
 
-    private BoundStep distinct(PipelineStep step, PipelineStep first, @Nullable String keys) {
+    private BoundStep distinct(PipelineStep step, PipelineStep first, @Nullable String keys, Pipeline pipeline) {
         Step.Distinct distinct = step.value(Step.Distinct.class);
         String within = distinct.within();
         if (within == null) {
@@ -168,7 +167,7 @@ public final class Binder {
         if (distinct.firstBy() != null) {
             throw step.refused("with within, the first row in time is kept; remove firstBy");
         }
-        String time = eventTime(step);
+        String time = sharedEventTime(step, pipeline);
         BoundStep batch = select(step, first, sql -> sql.distinctWithin(keys, time, within));
         return isUnbounded(step)
                 ? new BoundStep(
@@ -176,8 +175,31 @@ public final class Binder {
                 : batch;
     }
 
-    /** The event time of a step's nearest source that has one, as it was written. Every unbounded source must. */
-    private String eventTime(PipelineStep step) {
+    /** The event time as it is written, which must give at this step what it gave at each source. */
+    private String sharedEventTime(PipelineStep step, Pipeline pipeline) {
+        List<BoundStep> sources = timedSources(step);
+        List<String> times = sources.stream()
+                .map(source -> requireNonNull(source.step().value(Timed.class).eventTime()))
+                .distinct()
+                .toList();
+        if (times.size() > 1) {
+            throw step.refused(
+                    "its sources differ in eventTime, " + String.join(" and ", times) + "; write it alike in all");
+        }
+        Passage passage = new Passage(pipeline, new SqlTree(database));
+        for (PipelineStep above : pipeline.upTo(input(step, 0).step())) {
+            if (requireNonNull(bound.get(above.name())).sources(bound).stream().anyMatch(sources::contains)) {
+                passage.changedBy(above, times.get(0)).ifPresent(column -> {
+                    throw step.refused("it goes by eventTime, whose column " + column + " step " + above.name()
+                            + " changes; give the new value another name");
+                });
+            }
+        }
+        return times.get(0);
+    }
+
+    /** The sources above a step that have an event time. Every unbounded one must. */
+    private List<BoundStep> timedSources(PipelineStep step) {
         boolean streams = isUnbounded(step);
         List<BoundStep> sources = input(step, 0).sources(bound).stream()
                 .filter(source -> !streams || source.source() instanceof Unbounded)
@@ -190,11 +212,7 @@ public final class Binder {
             throw step.refused("it goes by event time, which step " + String.join(", ", without)
                     + " does not give; set eventTime there, such as eventTime: ts");
         }
-        return sources.stream()
-                .flatMap(source ->
-                        Stream.ofNullable(source.step().value(Timed.class).eventTime()))
-                .findFirst()
-                .orElseThrow();
+        return sources.stream().filter(source -> source.eventTime() != null).toList();
     }
 
     private Source files(PipelineStep step, Pipeline pipeline) {

@@ -93,7 +93,8 @@ record Resumption(Program program, Checkpoints checkpoints, Volume volume) {
                             "step " + operator.step() + " is new or has changed, and would lack the rows so far");
                 }
                 if (!state.shape().equals(stateful.state().shape())) {
-                    return Optional.of("the columns that step " + operator.step() + " reads have other types now");
+                    return Optional.of("the columns that step " + operator.step()
+                            + " reads have other types now, or another order, or DuckDB's version has changed");
                 }
                 if (!isIntact(state, checkpoints.stateFolder(checkpoint.stateFolder()))) {
                     return Optional.of("the saved rows of step " + operator.step() + " are gone or damaged");

@@ -19,7 +19,7 @@ import java.util.OptionalInt;
 
 /** The rounds that a coordinator has started, and that not all tasks have made their segments of. */
 final class Rounds {
-    /** A task that takes this long over one round is taken to hang. */
+    /** A task that takes this long over one round is taken to hang. The first has no limit, since it reads all bounded input. */
     private static final Duration PATIENCE = Duration.ofMinutes(10);
 
     private final Segments segments;
@@ -75,7 +75,7 @@ final class Rounds {
         long millis = now - Math.max(lastDone, oldest.round.time());
         for (StageOutput stage : stages) {
             OptionalInt slow = segments.behind(stage, done, any -> true).findFirst();
-            if (slow.isPresent() && millis > PATIENCE.toMillis()) {
+            if (slow.isPresent() && done > 0 && millis > PATIENCE.toMillis()) {
                 throw new DataflowException(
                         FailureCode.POD_LOST,
                         new TaskId(stage.stage(), slow.getAsInt()) + " has made no progress for " + PATIENCE.toMinutes()

@@ -15,7 +15,7 @@ final class RunnerBuild {
     private RunnerBuild() {}
 
     static String of(Database database) {
-        return JAR + " with DuckDB " + database.strings("SELECT version()").get(0);
+        return JAR + " with DuckDB " + database.version();
     }
 
     private static String describeJar() {
