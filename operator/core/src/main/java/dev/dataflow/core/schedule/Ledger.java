@@ -1,7 +1,5 @@
 package dev.dataflow.core.schedule;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.dataflow.model.failure.Failure;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.plan.Outline;
@@ -34,11 +32,6 @@ public record Ledger(
         @Nullable Ending ending,
         StreamLedger stream) {
     public static final int VERSION = 1;
-
-    /** A stored ledger need not have a stream. */
-    public Ledger {
-        stream = requireNonNullElse(stream, StreamLedger.NONE);
-    }
 
     /**
      * What is fixed when a run starts.

@@ -1,7 +1,5 @@
 package dev.dataflow.core.schedule;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.dataflow.core.executiongraph.Execution;
 import dev.dataflow.model.plan.StageOutput;
 import dev.dataflow.model.plan.TaskId;
@@ -30,11 +28,6 @@ public record StageLedger(
     private static final int MAX_PLACED_TASKS = 256;
 
     private static final int MAX_NODES = 8;
-
-    /** A stored entry need not have a history. */
-    public StageLedger {
-        history = requireNonNullElse(history, History.NONE);
-    }
 
     /**
      * A task's ended attempts, also in the generations before its region's restarts.

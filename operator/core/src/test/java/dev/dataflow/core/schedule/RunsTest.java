@@ -3,8 +3,6 @@ package dev.dataflow.core.schedule;
 import static dev.dataflow.core.Specs.spec;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.dataflow.model.Json;
 import dev.dataflow.model.failure.FailureCode;
 import dev.dataflow.model.plan.Assignment;
 import dev.dataflow.model.report.Report;
@@ -17,17 +15,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class RunsTest extends SchedulerRig {
-    @Test
-    void aRunGoesOnFromALedgerWithoutTheFieldsOfRegionsAndStreams() {
-        planned();
-        ObjectNode stored = Json.MAPPER.valueToTree(ledger);
-        stored.remove("stream");
-        stored.findParents("history").forEach(stage -> ((ObjectNode) stage).remove("history"));
-        ledger = Json.read(stored.toString(), Ledger.class);
-
-        assertThat(after("r1-s1", DONE)).containsExactly("r1-s2-0-a1", "r1-s2-1-a1", "r1-s2-2-a1");
-    }
-
     @Test
     void anInvalidJobFailsWithoutAPod() {
         job = job(spec("", "'take': 1"), 1);
