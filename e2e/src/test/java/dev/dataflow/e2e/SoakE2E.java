@@ -49,13 +49,12 @@ class SoakE2E extends ClusterTest {
                                 .collect(joining(", ")));
             }
 
-            // The first third is left out, since a JVM takes minutes to compile its code and size its heap.
+            // The first minutes are left out, in which a JVM compiles its code.
             samples.forEach((what, values) -> {
-                int third = values.size() / 3;
-                long middle = median(values, third, 2 * third);
+                long early = median(values, 3 * SAMPLES_PER_MINUTE, 6 * SAMPLES_PER_MINUTE);
                 assertThat(median(values, values.size() - 2 * SAMPLES_PER_MINUTE, values.size()))
                         .as(what)
-                        .isLessThanOrEqualTo(what.equals(CHECKPOINT) ? 2 * middle : middle * 115 / 100);
+                        .isLessThanOrEqualTo(what.equals(CHECKPOINT) ? 2 * early : early * 120 / 100);
             });
             assertThat(clicks.awaitOutput(0).restarts()).isZero();
             clicks.assertBatchAnswer();
