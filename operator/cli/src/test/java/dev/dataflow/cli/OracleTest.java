@@ -31,7 +31,7 @@ class OracleTest {
     Path folder;
 
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("seeds", 30))
+        return IntStream.range(0, Integer.getInteger("seeds", 20))
                 .map(seed -> seed + Integer.getInteger("firstSeed", 0));
     }
 

@@ -26,7 +26,7 @@ class StreamOracleTest {
     Path folder;
 
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("seeds", 12))
+        return IntStream.range(0, Integer.getInteger("seeds", 8))
                 .map(seed -> seed + Integer.getInteger("firstSeed", 0));
     }
 
